@@ -1,0 +1,45 @@
+"""Check what the model sent before a tool sees it. Type hints alone check nothing."""
+
+from typing import Any
+
+from helpers.schemas import Function, Schema, argument_types
+
+
+def checked_arguments(function: Function, arguments: dict[str, Any]) -> dict[str, Any]:
+    """The arguments as the types the function asks for, or a ValueError naming each bad one."""
+    from pydantic import ValidationError
+
+    try:
+        model = argument_types(function).validate_python(arguments)
+    except ValidationError as error:
+        raise _refusal([(each["loc"], each["msg"]) for each in error.errors()]) from None
+    names = {key: field.alias for key, field in type(model).model_fields.items()}
+    checked = {names.get(key, key): value for key, value in model if key in model.model_fields_set}
+    for name, sent in arguments.items():
+        if _boolean_became_number(sent, checked[name]):
+            raise _refusal([([name], "Input should be a number, not true or false")])
+    return checked
+
+
+def check_against_schema(schema: Schema, arguments: dict[str, Any]) -> None:
+    """Raise a ValueError that names each argument a JSON schema refuses."""
+    from jsonschema_rs import validator_for
+
+    errors = validator_for(schema, offline=True).iter_errors(arguments)
+    if problems := [(error.instance_path, error.message) for error in errors]:
+        raise _refusal(problems)
+
+
+def _refusal(problems: list[tuple[Any, str]]) -> ValueError:
+    lines = [f"{'.'.join(map(str, path)) or 'input'}: {why}" for path, why in problems]
+    return ValueError(f"Invalid arguments. {'; '.join(lines)}.")
+
+
+def _boolean_became_number(sent: Any, checked: Any) -> bool:
+    # pydantic reads "3" as 3, which helps, and true as 1, which hides a mistake.
+    if isinstance(sent, dict):
+        fields = checked if isinstance(checked, dict) else getattr(checked, "__dict__", {})
+        return any(_boolean_became_number(sent[key], fields[key]) for key in sent if key in fields)
+    if isinstance(sent, list) and isinstance(checked, list | tuple):
+        return any(map(_boolean_became_number, sent, checked))
+    return isinstance(sent, bool) and not isinstance(checked, bool)

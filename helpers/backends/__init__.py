@@ -1,0 +1,1 @@
+"""Who answers: settings, SDK clients, the loopback endpoint and the models behind it."""
