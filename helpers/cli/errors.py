@@ -1,0 +1,5 @@
+"""The failure that a command reports as a plain message, with no traceback."""
+
+
+class CommandError(Exception):
+    """The message names the cause and the fix."""

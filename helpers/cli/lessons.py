@@ -1,0 +1,62 @@
+"""Find, read and write the course's notebooks."""
+
+import os
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from helpers.backends.paths import NOTEBOOKS
+from helpers.cli.errors import CommandError
+
+
+def edition_folder(lang: str) -> Path:
+    return NOTEBOOKS if lang == "en" else NOTEBOOKS / lang
+
+
+def edition_of(lesson: Path) -> str:
+    return "zh" if lesson.parent.name == "zh" else "en"
+
+
+def lessons_in(lang: str) -> list[Path]:
+    lessons = sorted(edition_folder(lang).glob("[0-9][0-9]_*.ipynb"))
+    if not lessons:
+        raise CommandError(f"This copy of the course has no lessons in {edition_folder(lang)}.")
+    return lessons
+
+
+def lesson_numbered(number: str, lang: str) -> Path:
+    """The lesson that "4", "04" or its file name stands for."""
+    lessons = {lesson.name[:2]: lesson for lesson in lessons_in(lang)}
+    wanted = Path(number).name.partition("_")[0].zfill(2)
+    if wanted not in lessons:
+        raise CommandError(f"There is no lesson {number}. Choose from {', '.join(lessons)}.")
+    return lessons[wanted]
+
+
+def read(path: Path) -> NotebookNode:
+    notebook: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    return notebook
+
+
+def write(notebook: NotebookNode, path: Path) -> None:
+    write_whole(path, f"{nbformat.writes(notebook)}\n".encode())
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write beside `path`, then rename, so that an interruption leaves no half file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_bytes(content)
+        os.replace(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def tagged(cell: NotebookNode, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", [])
