@@ -1,0 +1,47 @@
+"""Who wrote a reply. Only recorded traffic can show that it was a real model."""
+
+from helpers.backends import traffic
+from helpers.backends.clients import who_answers
+from helpers.backends.language import _
+from helpers.backends.settings import backend
+from helpers.display.html import View, notice
+from helpers.display.parts import Turn, read_turn
+
+
+def reply_in(exchange: traffic.Exchange) -> Turn | None:
+    """The message that came back, if one did."""
+    match exchange.response:
+        case {"output": {"message": message}} | ({"role": "assistant"} as message):
+            return read_turn(message)
+    return None
+
+
+def authors_of(turns: list[Turn]) -> list[str]:
+    """A label for each turn: who wrote it if it is a reply, and otherwise nothing."""
+    recorded = {
+        reply.gist: exchange.answered_by
+        for exchange in traffic.recent()
+        if (reply := reply_in(exchange))
+    }
+    if backend() == "practice":
+        unknown = _("{who}, or written by hand").format(who=who_answers())
+    else:
+        unknown = _("author not recorded")
+    return [recorded.get(turn.gist, unknown) if turn.role == "assistant" else "" for turn in turns]
+
+
+def who_is_answering() -> View:
+    """A banner that says who writes the replies, and what they have cost today."""
+    title = _("Who is answering: {who}").format(who=who_answers())
+    if backend() == "practice":
+        body = _(
+            "It is a rule-based stand-in, not Claude. It is free and runs on this computer. "
+            "For a real model, set `COURSE_BACKEND` in `.env` (see lesson 00)."
+        )
+    elif backend() == "local":
+        body = _("It is the model on your own server, not Claude.")
+    else:
+        from helpers.backends.budget import usage
+
+        body = _("Each request costs money. {usage}").format(usage=usage())
+    return notice("neutral", title, body)

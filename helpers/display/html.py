@@ -1,0 +1,118 @@
+"""The pieces every display is made of.
+
+The tags carry the meaning and the styles only polish it, because GitHub and an untrusted
+notebook drop the styles. A parameter named `*_html` is markup; every other one is escaped.
+"""
+
+import html
+import json
+import re
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Kind = Literal["neutral", "good", "bad"]
+MARKS = {"neutral": "", "good": "✓ ", "bad": "✗ "}
+
+# The greys are translucent, so they suit any background. The colours are JupyterLab's own.
+STYLE = """
+.tu{--c:var(--jp-brand-color1,#1976d2);color:var(--jp-content-font-color1,inherit);
+font:var(--jp-content-font-size1,14px)/1.5 var(--jp-content-font-family,system-ui,sans-serif);
+max-width:56em;overflow-wrap:anywhere}
+.tu .good{--c:var(--jp-success-color1,#388e3c)}
+.tu .bad{--c:var(--jp-error-color1,#d32f2f)}
+div.tu p,div.tu ul{margin:.2em 0}
+div.tu pre,div.tu :not(pre)>code{font:.93em/1.45 var(--jp-code-font-family,monospace);
+color:inherit;background:none;margin:0;padding:0;white-space:pre-wrap}
+div.tu :not(pre)>code{background:#8882;padding:0 .25em;border-radius:3px}
+.tu small{font-size:.87em;font-weight:400;opacity:.8}
+.tu summary{cursor:pointer}
+.tu .card{border-left:3px solid var(--c);border-radius:4px;background:#8881;
+padding:.4em .8em;margin:.25em 0}
+"""
+
+
+@dataclass(frozen=True)
+class View:
+    """A cell's value: HTML for a notebook, and the same in plain text for anywhere else."""
+
+    html: str
+    text: str
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def page(body_html: str, style: str = "") -> str:
+    """One whole output: the body with its styles, marked so that MathJax leaves it alone."""
+    css = (STYLE + style).replace("\n", "")
+    return f'<style>{css}</style><div class="tu mathjax_ignore tex2jax_ignore">{body_html}</div>'
+
+
+def card(kind: Kind, title: str, body_html: str = "") -> str:
+    """A notice to put on a `page`. Good and bad ones have a mark as well as a colour."""
+    return f'<div class="card {kind}"><p><b>{MARKS[kind]}{inline(title)}</b></p>{body_html}</div>'
+
+
+def notice(kind: Kind, title: str, body: str = "") -> View:
+    """A card as a cell's value. The body is `prose`."""
+    return View(page(card(kind, title, prose(body))), f"{MARKS[kind]}{title}\n{body}".strip())
+
+
+def escape(text: object) -> str:
+    """Text that stays text in an element's body."""
+    return html.escape(printable(str(text)), quote=False)
+
+
+def printable(text: str) -> str:
+    """Half a surrogate pair would stop the notebook from being saved."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def words(text: object) -> str:
+    """Escaped text that keeps its line breaks."""
+    # MathJax cannot pair delimiters across tags, even where the page's classes are stripped.
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", escape(text)).replace("\n", "<br>")
+
+
+def inline(text: str) -> str:
+    """Escaped text in which `backticks` mark code."""
+    pieces = re.split(r"`([^`\n]+)`", text)
+    return "".join(
+        f"<code>{escape(piece)}</code>" if position % 2 else words(piece)
+        for position, piece in enumerate(pieces)
+    )
+
+
+def prose(text: str) -> str:
+    """Paragraphs of `inline` text, with a blank line between them."""
+    return "".join(f"<p>{inline(each)}</p>" for each in text.split("\n\n") if each.strip())
+
+
+def code_block(text: object) -> str:
+    return f"<pre>{escape(text)}</pre>"
+
+
+def folded(summary: str, body_html: str) -> str:
+    """A body that opens on a click or on Enter."""
+    return f"<details><summary>{inline(summary)}</summary>{body_html}</details>"
+
+
+def as_json(value: Any, indent: int | None = 2) -> str:
+    """Any value as JSON to read. What JSON cannot hold is shown as Python prints it."""
+    try:
+        return printable(json.dumps(value, indent=indent, ensure_ascii=False, default=_plain))
+    except (TypeError, ValueError, RecursionError):  # A tuple as a key, or a list inside itself.
+        return printable(repr(value))
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "model_dump") and not isinstance(value, type):
+        return value.model_dump(exclude_unset=True)
+    if isinstance(value, bytes):
+        return f"<{len(value)} bytes>"
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=repr)
+    return str(value)

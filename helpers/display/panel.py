@@ -1,0 +1,50 @@
+"""What the widgets share. ipywidgets is imported only when a widget is made."""
+
+from collections.abc import Callable
+from typing import Any
+
+from helpers.display.html import View
+
+# ipywidgets' controls are small and faint for a projector.
+STYLE = """<style>
+.tu-panel{--jp-widgets-font-size:var(--jp-content-font-size1,14px);
+--jp-widgets-inline-height:2.3em;--jp-widgets-inline-label-width:auto;
+max-width:62em;box-sizing:border-box;padding:.6em .8em;border:1px solid #8884;border-radius:6px}
+.tu-panel .jupyter-button{width:auto;padding:0 1.1em;border-radius:4px;flex:none}
+.tu-panel .jupyter-button:focus-visible{outline:2px solid var(--jp-content-font-color1)!important}
+.tu-panel .tu-idle{opacity:.45}
+.tu-panel textarea{font-family:var(--jp-code-font-family,monospace);line-height:1.4}
+.tu-panel .widget-html-content{min-width:0;line-height:normal}
+.tu-panel .widget-label{width:auto;text-align:left}
+</style>"""
+
+
+class Panel:
+    """A live widget, with a static form for a reader who has not run the cell."""
+
+    def __init__(self, children: list[Any], static: View) -> None:
+        import ipywidgets
+
+        style = ipywidgets.HTML(STYLE, layout={"display": "none"})
+        self.widget = ipywidgets.VBox([style, *children]).add_class("tu-panel")
+        self.static = static
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        live = self.widget._repr_mimebundle_(**options)
+        return {**live, "text/html": self.static.html, "text/plain": self.static.text}
+
+    def __repr__(self) -> str:
+        return self.static.text
+
+
+def button(label: str, action: Callable[[], None], *, primary: bool = False) -> Any:
+    import ipywidgets
+
+    made = ipywidgets.Button(description=label, button_style="primary" if primary else "")
+    made.on_click(lambda _button: action())
+    return made
+
+
+def dim(control: Any, idle: bool) -> None:
+    """Fade a control that has nothing to do. Disabling it would throw the keyboard's focus away."""
+    (control.add_class if idle else control.remove_class)("tu-idle")
