@@ -1,0 +1,32 @@
+"""The SQLite files in which tools keep things, so that a kernel restart loses nothing."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+from helpers.backends.settings import learner_folder
+
+FORMAT_VERSION = 1
+LARGEST_ID = 2**63 - 1  # SQLite cannot even look for a larger number.
+
+
+@contextmanager
+def database(
+    name: str, set_up: Callable[[sqlite3.Connection], None]
+) -> Iterator[sqlite3.Connection]:
+    """Open a file in the learner's folder. A block saves all its changes, or none."""
+    path = learner_folder() / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(path, timeout=30)) as db, db:
+            db.row_factory = sqlite3.Row
+            db.execute("BEGIN IMMEDIATE")  # A second kernel waits here for its turn.
+            [version] = db.execute("PRAGMA user_version").fetchone()
+            if version == 0:
+                set_up(db)
+                db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            elif version != FORMAT_VERSION:
+                raise RuntimeError(f"{path} is from a newer version of the course. Update yours.")
+            yield db
+    except sqlite3.DatabaseError as error:
+        raise RuntimeError(f"Cannot use {path}: {error}. Nothing was changed.") from error
