@@ -1,0 +1,70 @@
+"""All that a lesson_NN.py file needs to describe its exercises and questions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from textwrap import dedent
+from typing import TypeVar
+
+from helpers.backends.language import _
+from helpers.exercises.scripts import asks_for, says, scripted
+from helpers.exercises.trials import NotYet, Trial, call
+
+__all__ = ["NotYet", "Question", "Trial", "_", "asks_for", "call", "exercise", "says", "scripted"]
+
+Judge = TypeVar("Judge", bound=Callable[..., None])
+
+
+@dataclass(frozen=True)
+class Exercise:
+    id: str
+    title: str
+    names: Sequence[str]
+    starter: str
+    solution: str
+    why: str
+    hints: Sequence[str]
+    judge: Callable[..., None]
+
+    @property
+    def lesson(self) -> str:
+        return lesson_of(self.id)
+
+
+@dataclass(frozen=True)
+class Question:
+    """Each choice is a pair: its words, and why it is right or wrong."""
+
+    prompt: str
+    right: tuple[str, str]
+    wrong: Sequence[tuple[str, str]]
+
+
+REGISTERED: dict[str, Exercise] = {}
+
+
+def exercise(
+    id: str,
+    title: str,
+    *,
+    names: Sequence[str],
+    starter: str,
+    solution: str,
+    why: str,
+    hints: Sequence[str],
+) -> Callable[[Judge], Judge]:
+    """Make the decorated function the judge of an exercise.
+
+    It is given the learner's value for each of `names`, then a seeded `random.Random`.
+    It raises NotYet for a wrong answer and returns for a right one.
+    """
+
+    def register(judge: Judge) -> Judge:
+        code = dedent(starter).strip(), dedent(solution).strip()
+        REGISTERED[id] = Exercise(id, title, names, *code, why, hints, judge)
+        return judge
+
+    return register
+
+
+def lesson_of(exercise_id: str) -> str:
+    return exercise_id.partition(".")[0]

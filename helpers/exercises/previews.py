@@ -1,0 +1,48 @@
+"""Values and calls as short text that is the same on every run."""
+
+import re
+import reprlib
+from itertools import islice
+from typing import Any
+
+WIDTH = 700
+
+
+class _Preview(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlevel = self.maxlist = self.maxtuple = self.maxset = self.maxdict = 10
+        self.maxstring = self.maxother = 240
+
+    def repr_dict(self, value: dict[Any, Any], level: int) -> str:
+        """Keys stay in the order they were written in, where reprlib would sort them."""
+        if level <= 0:
+            return "{...}"
+        items = islice(value.items(), self.maxdict)
+        pairs = [f"{self.repr1(k, level - 1)}: {self.repr1(v, level - 1)}" for k, v in items]
+        return "{" + ", ".join(pairs + ["..."] * (len(value) > self.maxdict)) + "}"
+
+    def repr_instance(self, value: Any, level: int) -> str:
+        if callable(value) and hasattr(value, "__name__"):
+            return str(value.__name__)
+        return "..." if value is ... else without_addresses(super().repr_instance(value, level))
+
+
+def preview(value: Any) -> str:
+    return shortened(_Preview().repr(value))
+
+
+def preview_call(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+    shown = [*map(preview, args), *(f"{name}={preview(value)}" for name, value in kwargs.items())]
+    return f"{preview(function)}({', '.join(shown)})"
+
+
+def shortened(text: str) -> str:
+    """`text`, without its middle if it is long, and safe to encode."""
+    if len(text) > WIDTH:
+        text = f"{text[: WIDTH * 2 // 3]} ... {text[-WIDTH // 4 :]}"
+    return text.encode(errors="backslashreplace").decode()
+
+
+def without_addresses(text: str) -> str:
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)

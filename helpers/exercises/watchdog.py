@@ -1,0 +1,130 @@
+"""Run a learner's code in a thread that can be stopped, with no signals, so on Windows too."""
+
+import inspect
+import site
+import sys
+import sysconfig
+import threading
+import time
+import traceback
+import weakref
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import cache
+from types import FrameType
+from typing import Any, TypeVar
+
+from helpers.backends.paths import PACKAGE
+
+TIME_LIMIT = 5.0  # seconds that one trial may spend computing or sleeping
+PATIENCE = 8  # however busy the machine is, a trial ends after this many time limits
+TICK = 0.1
+
+T = TypeVar("T")
+
+
+class Stopped(BaseException):
+    """Raised in code that must end. `except Exception` does not catch it."""
+
+
+class Watchdog:
+    def __init__(self) -> None:
+        self.stopped = False
+        self.restart_clock()
+
+    def restart_clock(self) -> None:
+        self._used = self._waited = 0.0
+
+    def run(self, work: Callable[[], T]) -> T:
+        """What `work` returns or raises, or else Stopped. None of its code runs afterwards."""
+        outcome: Future[T] = Future()
+
+        def work_and_report() -> None:
+            try:
+                outcome.set_result(self._traced(work))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        worker = threading.Thread(target=work_and_report, daemon=True)
+        try:
+            worker.start()
+            self._wait(outcome, worker)
+            if self.stopped or not outcome.done():
+                raise Stopped
+            return outcome.result()
+        finally:
+            self.stopped = True
+            # A sleeping thread cannot be woken. It is stopped when it wakes by itself.
+            worker.join(10 * TICK)
+
+    def _wait(self, outcome: Future[T], worker: threading.Thread) -> None:
+        """Wait in short steps, which lets the notebook's stop button through."""
+        while not self.stopped and self._used < TIME_LIMIT and self._waited < TIME_LIMIT * PATIENCE:
+            before = time.process_time()
+            if wait([outcome], TICK).done:
+                return
+            computed = time.process_time() - before
+            if _is_importing(worker):
+                self._waited += TICK / PATIENCE
+            else:
+                # Time spent queuing for a busy processor is not the answer's fault.
+                self._used += TICK if computed < TICK / 50 else min(computed, 2 * TICK)
+                self._waited += TICK
+
+    def _traced(self, work: Callable[[], T]) -> T:
+        sys.settrace(self._on_call)
+        try:
+            return work()
+        finally:
+            sys.settrace(None)
+
+    def _on_call(self, frame: FrameType, event: str, value: Any) -> Any:
+        code = frame.f_code
+        if code is _START_THREAD:  # Threads that the answer starts are stopped with it.
+            thread = frame.f_locals["self"]
+            thread.run = lambda run=thread.run: self._in_side_thread(run)
+        author = author_of(code.co_filename)
+        # Libraries and our context managers are left to run, so that they can clean up.
+        if self.stopped and author == "course" and not code.co_flags & inspect.CO_GENERATOR:
+            self._raise_in(frame)
+        return self._on_line if author == "learner" else None
+
+    def _on_line(self, frame: FrameType, event: str, value: Any) -> Any:
+        if self.stopped and event == "line":
+            self._raise_in(frame)
+        return self._on_line
+
+    def _in_side_thread(self, run: Callable[[], None]) -> None:
+        try:
+            self._traced(run)
+        except Stopped:
+            return
+
+    def _raise_in(self, frame: FrameType) -> None:
+        # When a trace function raises, Python ends tracing and drops frame.f_trace. Tracing
+        # again at that moment makes the first line of an `except:` block raise too.
+        def trace_again() -> None:
+            sys.settrace(self._on_call)
+            frame.f_trace = self._on_line
+
+        frame.f_trace = lambda *event: None
+        weakref.finalize(frame.f_trace, trace_again)
+        raise Stopped
+
+
+_START_THREAD = threading.Thread.start.__code__
+
+
+@cache
+def author_of(filename: str) -> str:
+    """Whose code a file holds: "course", "library" or "learner"."""
+    if filename.startswith(str(PACKAGE)):
+        return "course"
+    libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    return "library" if filename.startswith(("<frozen", *libraries)) else "learner"
+
+
+def _is_importing(thread: threading.Thread) -> bool:
+    frame = sys._current_frames().get(thread.ident or 0)
+    stack = traceback.walk_stack(frame) if frame else ()
+    return any(frame.f_code.co_name == "_find_and_load" for frame, _line in stack)
