@@ -1,5 +1,6 @@
 """Check what the model sent before a tool sees it. Type hints alone check nothing."""
 
+import re
 from typing import Any
 
 from helpers.schemas import Function, Schema, argument_types
@@ -28,6 +29,12 @@ def check_against_schema(schema: Schema, arguments: dict[str, Any]) -> None:
     errors = validator_for(schema, offline=True).iter_errors(arguments)
     if problems := [(error.instance_path, error.message) for error in errors]:
         raise _refusal(problems)
+
+
+def without_thousands_commas(text: str) -> str:
+    """Turn "1,984,135" into "1984135". Other text is left alone: "1,5" could mean 1.5."""
+    is_grouped = re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text)
+    return text.replace(",", "") if is_grouped else text
 
 
 def _refusal(problems: list[tuple[Any, str]]) -> ValueError:

@@ -1,23 +1,35 @@
 """The course's tools. Each is a plain function, and its docstring is what the model reads."""
 
+from helpers.toolbox.arithmetic import calculator
 from helpers.toolbox.clock import (
     add_duration_to_datetime,
     get_current_datetime,
     get_current_datetime_schema,
 )
+from helpers.toolbox.editor import text_editor
 from helpers.toolbox.reminders import (
     delete_reminder,
     export_reminders,
     list_reminders,
     set_reminder,
 )
+from helpers.toolbox.shop import add_product, add_user, get_product, get_user, reset_shop
+from helpers.toolbox.weather import get_weather
 
 __all__ = [
     "add_duration_to_datetime",
+    "add_product",
+    "add_user",
+    "calculator",
     "delete_reminder",
     "export_reminders",
     "get_current_datetime",
     "get_current_datetime_schema",
+    "get_product",
+    "get_user",
+    "get_weather",
     "list_reminders",
+    "reset_shop",
     "set_reminder",
+    "text_editor",
 ]

@@ -1,4 +1,4 @@
-"""Reminders, kept in reminders.db in the learner's folder and exported for a calendar."""
+"""Reminders, kept in reminders.sqlite in the learner's folder and exported for a calendar."""
 
 import sqlite3
 from datetime import UTC, datetime, timedelta
@@ -8,10 +8,11 @@ from uuid import uuid4
 
 from helpers.backends.settings import learner_folder
 from helpers.toolbox.clock import get_current_datetime, local_time, parse_datetime
-from helpers.toolbox.storage import LARGEST_ID, database
+from helpers.toolbox.storage import database, row_with_id
 
-FILE = "reminders.db"
+FILE = "reminders.sqlite"
 Reminder = dict[str, Any]
+Row = sqlite3.Row | dict[str, Any]
 
 
 def set_reminder(content: str, timestamp: str) -> Reminder:
@@ -54,8 +55,7 @@ def delete_reminder(reminder_id: int) -> Reminder:
         reminder_id: The reminder's id, from set_reminder or list_reminders.
     """
     with database(FILE, _create_table) as db:
-        query = "SELECT * FROM reminders WHERE id = ?"
-        row = abs(reminder_id) <= LARGEST_ID and db.execute(query, [reminder_id]).fetchone()
+        row = row_with_id(db, "reminders", reminder_id)
         if not row:
             raise ValueError(f"No reminder has id {reminder_id}. list_reminders gives the ids.")
         db.execute("DELETE FROM reminders WHERE id = ?", [reminder_id])
@@ -95,7 +95,7 @@ def save_reminder(content: str, due: datetime) -> Reminder:
         return _reminder(db.execute(query, [added.lastrowid]).fetchone())
 
 
-def _repeats(row: sqlite3.Row, due: datetime, now: datetime) -> bool:
+def _repeats(row: Row, due: datetime, now: datetime) -> bool:
     """Whether the same words are for the same instant, or come from rerunning a cell.
 
     Rerun "in 177 days" a minute later, and the time slips by a minute but the wait is the same.
@@ -116,17 +116,17 @@ def _create_table(db: sqlite3.Connection) -> None:
     )
 
 
-def _saved_rows() -> list[sqlite3.Row]:
+def _saved_rows() -> list[Row]:
     with database(FILE, _create_table) as db:
         return db.execute("SELECT * FROM reminders ORDER BY due, id").fetchall()
 
 
-def _reminder(row: sqlite3.Row) -> Reminder:
+def _reminder(row: Row) -> Reminder:
     timestamp = local_time(datetime.fromisoformat(row["due"])).isoformat(" ", "seconds")
     return {"id": row["id"], "content": row["content"], "timestamp": timestamp}
 
 
-def _event(row: sqlite3.Row) -> Any:
+def _event(row: Row) -> Any:
     from icalendar import Alarm, Event
 
     alarm = Alarm(action="DISPLAY")

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from typing import Any
 
 from helpers.backends.settings import learner_folder
 
@@ -30,3 +31,11 @@ def database(
             yield db
     except sqlite3.DatabaseError as error:
         raise RuntimeError(f"Cannot use {path}: {error}. Nothing was changed.") from error
+
+
+def row_with_id(db: sqlite3.Connection, table: str, row_id: int) -> dict[str, Any] | None:
+    """One row, or None. `table` is always our own text; a model's values only ever fill a `?`."""
+    if abs(row_id) > LARGEST_ID:
+        return None
+    row = db.execute(f"SELECT * FROM {table} WHERE id = ?", [row_id]).fetchone()
+    return dict(row) if row else None

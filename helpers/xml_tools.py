@@ -1,0 +1,186 @@
+"""Tool use by prompt alone: the tools, the calls and the results all travel as XML in text."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from html import escape, unescape
+from typing import Any
+
+from helpers.arguments import without_thousands_commas
+from helpers.loop import run_conversation
+from helpers.messages import Message, Part, as_parts, text_of, tool_calls
+from helpers.running import as_text
+from helpers.schemas import Schema, Tool, tool_spec
+from helpers.sending import Reply, chat
+from helpers.stopping import usable_parts
+
+STOP_SEQUENCE = "</function_calls>"
+HOW_TO_CALL = """You can call the tools listed below. To call one or more, write:
+<function_calls>
+<invoke name="TOOL_NAME">
+<parameter name="PARAMETER_NAME">VALUE</parameter>
+</invoke>
+</function_calls>
+Write a list or a dict as JSON, and any other value as it is. Then stop: the results will come
+in a <function_results> block, which you must never write yourself. If no tool is needed, answer.
+"""
+TYPE_NAMES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
+TYPE_NAMES |= {"array": "list", "object": "dict", "null": "None"}
+
+# Patterns, because an XML library refuses the raw < and & that models write in values.
+NAME = r"""\s+name\s*=\s*["']([^"'<>]*)["']\s*"""
+PARAMETER = rf"<parameter{NAME}(?:/>|>((?:(?!</parameter\s*>|<parameter\s).)*)</parameter\s*>)"
+INVOKE = re.compile(rf"<invoke{NAME}(?:/>|>((?:\s*{PARAMETER})*)\s*</invoke\s*>)", re.DOTALL)
+# Where a call begins, even a broken one. A tag that is only mentioned in prose is not a call.
+CALL_START = re.compile(
+    r"<invoke\s|<inv\w*\Z|<function_calls\s*>\s*(?:\Z|[\[{]|<(?!invoke\s))|<function_results\s*>"
+)
+
+
+def get_completion(
+    messages: list[Message],
+    system_prompt: str | None = None,
+    stop_sequences: list[str] | None = None,
+    **options: Any,
+) -> str:
+    """The words of one reply. Raises ConversationStopped if it was cut off, blocked or empty."""
+    reply = chat(as_xml(messages), system=system_prompt, stop_sequences=stop_sequences, **options)
+    return text_of(usable_parts(reply))
+
+
+def describe_tools(tools: Sequence[Tool | Schema]) -> str:
+    """The <tools> block. A system prompt is HOW_TO_CALL followed by this."""
+    lines = ["<tools>"]
+    for spec in map(tool_spec, tools):
+        schema = spec["inputSchema"]["json"]
+        lines += ["<tool_description>", _tag("tool_name", spec["name"])]
+        lines += [_tag("description", spec.get("description", "")), "<parameters>"]
+        for name, details in schema.get("properties", {}).items():
+            kinds = " | ".join(TYPE_NAMES[kind] for kind in _types(details, schema))
+            notes = _notes(details, required=name in schema.get("required", []))
+            lines += ["<parameter>", _tag("name", name), _tag("type", kinds)]
+            lines += [_tag("description", notes), "</parameter>"]
+        lines.append("</parameters>")
+        if "$defs" in schema:
+            lines.append(_tag("definitions", as_text(schema["$defs"])))
+        lines.append("</tool_description>")
+    return "\n".join([*lines, "</tools>"])
+
+
+def parse_function_calls(text: str) -> list[dict[str, Any]]:
+    """Each call's name and input, with every value as text. A broken call is a ValueError."""
+    calls, position = [], 0
+    while start := CALL_START.search(text, position):
+        if start[0].startswith("<function_results"):
+            if calls:
+                break  # The model made these results up, and whatever follows rests on them.
+            position = start.end()
+            continue
+        call = INVOKE.match(text, start.start())
+        values = re.findall(PARAMETER, call[2] or "", re.DOTALL) if call else []
+        if not call or len(dict(values)) < len(values):
+            raise ValueError(f"A call is cut short or malformed: {text[start.start() :]!r:.200}")
+        calls.append({"name": call[1], "input": {key: _unescaped(raw) for key, raw in values}})
+        position = call.end()
+    return calls
+
+
+def construct_function_results(results: list[dict[str, Any]]) -> str:
+    """The block that reports each {"tool_name", "tool_result"}. Add "is_error" for a failure."""
+    lines = ["<function_results>"]
+    for result in results:
+        kind = "error" if result.get("is_error") else "stdout"
+        body = _tag(kind, f"\n{as_text(result['tool_result'])}\n")
+        lines += ["<result>", _tag("tool_name", result["tool_name"]), body, "</result>"]
+    return "\n".join([*lines, "</function_results>"])
+
+
+def run_xml_conversation(
+    messages: list[Message], tools: Sequence[Tool], **options: Any
+) -> list[Message]:
+    """The same loop as ever, with another sender. `as_xml(messages)` shows what the model saw."""
+    return run_conversation(messages, tools, send=xml_chat, **options)
+
+
+def xml_chat(
+    messages: list[Message], tools: Sequence[Tool], system: str | None = None, **options: Any
+) -> Reply:
+    """Like `chat`, but the tools go in the prompt, and the calls are read out of the words."""
+    prompt = f"{system or ''}\n\n{HOW_TO_CALL}\n{describe_tools(tools)}".lstrip()
+    stops = [STOP_SEQUENCE, *(options.pop("stop_sequences", None) or [])]
+    reply = chat(as_xml(messages), system=prompt, stop_sequences=stops, **options)
+    if reply["stop_reason"] not in ("stop_sequence", "end_turn"):
+        return reply
+    try:
+        calls = parse_function_calls(reply["text"])
+    except ValueError:
+        return reply | {"stop_reason": "malformed_tool_use"}
+    if not calls:
+        return reply
+    # The service leaves the stop sequence out, so put it back.
+    text = reply["text"].removesuffix(STOP_SEQUENCE) + STOP_SEQUENCE
+    parts = [*(part for part in reply["parts"] if "text" not in part), {"text": text}]
+    for number, call in enumerate(calls):
+        use = {"toolUseId": f"xml_{len(messages)}_{number}", "name": call["name"]}
+        parts.append({"toolUse": use | {"input": typed_input(call, tools)}})
+    return {"parts": parts, "stop_reason": "tool_use", "text": text}
+
+
+def typed_input(call: dict[str, Any], tools: Sequence[Tool | Schema]) -> dict[str, Any]:
+    """A parsed call's input, with each value read as the type that its tool's schema asks for."""
+    schemas = {spec["name"]: spec["inputSchema"]["json"] for spec in map(tool_spec, tools)}
+    schema, typed = schemas.get(call["name"], {}), dict(call["input"])
+    for name, text in call["input"].items():
+        if "string" not in _types(schema.get("properties", {}).get(name, {}), schema):
+            with suppress(ValueError):  # It stays text, and run_tool says what is wrong with it.
+                typed[name] = json.loads(without_thousands_commas(text))
+    return typed
+
+
+def as_xml(messages: list[Message]) -> list[Message]:
+    """The history with no tool parts: a call is already in the text, and results become text."""
+    names: dict[str, str] = {}
+    converted = []
+    for message in messages:
+        parts = as_parts(message["content"])
+        names |= {call["toolUseId"]: call["name"] for call in tool_calls(parts)}
+        results = [_result(part["toolResult"], names) for part in parts if "toolResult" in part]
+        block = [{"text": construct_function_results(results)}] if results else []
+        rest = [part for part in parts if "toolUse" not in part and "toolResult" not in part]
+        converted.append({"role": message["role"], "content": block + rest})
+    return converted
+
+
+def _result(result: Part, names: dict[str, str]) -> dict[str, Any]:
+    name, failed = names[result["toolUseId"]], result.get("status") == "error"
+    return {"tool_name": name, "tool_result": text_of(result["content"]), "is_error": failed}
+
+
+def _tag(name: str, text: str) -> str:
+    return f"<{name}>{escape(text, quote=False)}</{name}>"  # Escaped, text cannot forge a tag.
+
+
+def _unescaped(raw: str) -> str:
+    if literal := re.fullmatch(r"\s*<!\[CDATA\[(.*)]]>\s*", raw, re.DOTALL):
+        return literal[1]
+    # Only XML's own escapes: html.unescape would turn the "&copy=2" in an address into "©=2".
+    return re.sub(r"&(lt|gt|amp|quot|apos);", lambda match: unescape(match[0]), raw.strip())
+
+
+def _types(details: Schema, schema: Schema) -> list[str]:
+    if "$ref" in details:
+        details = schema.get("$defs", {}).get(details["$ref"].split("/")[-1], {})
+    if options := details.get("anyOf") or details.get("oneOf"):
+        return [kind for option in options for kind in _types(option, schema)]
+    kinds = details.get("type", "string")
+    return [kinds] if isinstance(kinds, str) else kinds
+
+
+def _notes(details: Schema, required: bool) -> str:
+    """A parameter's description, and whatever else its schema says beyond the type."""
+    rules = {key: rule for key, rule in details.items() if key not in ("type", "description")}
+    if all(option.keys() == {"type"} for option in rules.get("anyOf", [])):
+        rules.pop("anyOf", None)
+    notes = ["" if required else "Optional.", details.get("description"), rules and as_text(rules)]
+    return " ".join(note for note in notes if note)
