@@ -1,11 +1,11 @@
 """Who wrote a reply. Only recorded traffic can show that it was a real model."""
 
-from helpers.backends import traffic
+from helpers.backends import budget, traffic
 from helpers.backends.clients import who_answers
 from helpers.backends.language import _
 from helpers.backends.settings import backend
 from helpers.display.html import View, notice
-from helpers.display.parts import Turn, read_turn
+from helpers.display.parts import Turn, read_stream, read_turn
 
 
 def reply_in(exchange: traffic.Exchange) -> Turn | None:
@@ -13,6 +13,8 @@ def reply_in(exchange: traffic.Exchange) -> Turn | None:
     match exchange.response:
         case {"output": {"message": message}} | ({"role": "assistant"} as message):
             return read_turn(message)
+        case list(events):
+            return read_stream(events)
     return None
 
 
@@ -41,7 +43,16 @@ def who_is_answering() -> View:
     elif backend() == "local":
         body = _("It is the model on your own server, not Claude.")
     else:
-        from helpers.backends.budget import usage
-
-        body = _("Each request costs money. {usage}").format(usage=usage())
+        body = _spending(budget.usage())
     return notice("neutral", title, body)
+
+
+def _spending(used: budget.Usage) -> str:
+    text = _(
+        "Each request costs money. Used today: {requests:,} of {request_limit:,} requests and "
+        "{tokens:,} of {token_limit:,} tokens, about ${cost:,.2f}."
+    ).format(**vars(used))
+    if used.unpriced:
+        models = ", ".join(used.unpriced)
+        text += " " + _("That leaves out {models}, whose price is unknown.").format(models=models)
+    return text

@@ -16,6 +16,10 @@ max-width:62em;box-sizing:border-box;padding:.6em .8em;border:1px solid #8884;bo
 .tu-panel textarea{font-family:var(--jp-code-font-family,monospace);line-height:1.4}
 .tu-panel .widget-html-content{min-width:0;line-height:normal}
 .tu-panel .widget-label{width:auto;text-align:left}
+.tu-panel .tu-stacked{flex-direction:column;align-items:stretch;width:auto;height:auto;
+margin:0 .4em .4em}
+.tu-panel .tu-stacked .widget-label{font-weight:700}
+.tu-panel .tu-stacked textarea{width:100%;flex:none}
 </style>"""
 
 
@@ -48,3 +52,22 @@ def button(label: str, action: Callable[[], None], *, primary: bool = False) -> 
 def dim(control: Any, idle: bool) -> None:
     """Fade a control that has nothing to do. Disabling it would throw the keyboard's focus away."""
     (control.add_class if idle else control.remove_class)("tu-idle")
+
+
+def text_box(label: str, on_enter: Callable[[], None], placeholder: str = "") -> Any:
+    """A one-line box that acts on Enter, and never on merely losing the focus."""
+    import ipywidgets
+
+    def heard(_box: Any, content: dict[str, Any], _buffers: Any) -> None:
+        if content.get("event") == "submit":
+            on_enter()
+
+    box = ipywidgets.Text(description=label, placeholder=placeholder, layout={"flex": "1 1 16em"})
+    box.on_msg(heard)
+    return box
+
+
+def row(*controls: Any) -> Any:
+    import ipywidgets
+
+    return ipywidgets.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})

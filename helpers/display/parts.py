@@ -1,5 +1,7 @@
 """Read a history in either API's form, however broken, into one form that is easy to draw."""
 
+import json
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -42,6 +44,27 @@ def read_turn(message: Any) -> Turn:
         case {"role": role, "content": content}:
             return Turn(printable(str(role)), tuple(map(_read_piece, as_list(content))))
     return Turn("?", (Piece("other", as_json(message, None)),))
+
+
+def read_stream(events: list[Any]) -> Turn:
+    """The words and calls that a stream's events add up to."""
+    text = ""
+    calls: list[dict[str, Any]] = []
+    for event in events:
+        match event.get("contentBlockStart") or event.get("contentBlockDelta") or event:
+            case {"start": {"toolUse": {"toolUseId": call_id, "name": name}}} | {
+                "content_block": {"type": "tool_use", "id": call_id, "name": name}
+            }:
+                calls.append({"toolUseId": call_id, "name": name, "input": ""})
+            case {"delta": {"toolUse": {"input": more}} | {"partial_json": more}} if calls:
+                calls[-1]["input"] += more
+            case {"delta": {"text": more}}:
+                text += more
+    for call in calls:
+        with suppress(ValueError):  # The stream was cut short.
+            call["input"] = json.loads(call["input"] or "{}")
+    parts = [{"text": text}, *({"toolUse": call} for call in calls)]
+    return read_turn({"role": "assistant", "content": parts})
 
 
 def _read_piece(part: Any) -> Piece:
