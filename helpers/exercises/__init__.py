@@ -3,6 +3,8 @@
 from helpers.exercises.catalogue import answer_cell, exercises, lessons
 from helpers.exercises.hints import hint, solution
 from helpers.exercises.judging import check, judge
+from helpers.exercises.overview import progress
+from helpers.exercises.quizzes import quiz
 from helpers.exercises.store import last_lesson
 from helpers.exercises.verdicts import Verdict
 
@@ -15,5 +17,7 @@ __all__ = [
     "judge",
     "last_lesson",
     "lessons",
+    "progress",
+    "quiz",
     "solution",
 ]
