@@ -1,0 +1,78 @@
+"""A loopback server that stands in for a live service, so the live paths run with no account.
+
+with stand_in("bedrock") as variables:
+    subprocess.run(command, env=os.environ | variables)
+
+Paid requests are counted in the home folder, so give the process a home of its own.
+"""
+
+import json
+import re
+from base64 import b64encode
+from contextlib import contextmanager
+from urllib.parse import unquote
+
+from helpers.backends.doors import converse, messages_api
+from helpers.backends.doors.streams import _frame
+from helpers.backends.doors.wire import Response
+from helpers.backends.models import model_named
+from helpers.backends.server import Endpoint, _Handler
+from helpers.backends.shapes import ServiceError
+
+KEY = "stand-in-dummy-key"
+INVOKE = re.compile(r"/model/(?P<id>.+)/invoke(?P<stream>-with-response-stream)?")
+
+
+@contextmanager
+def stand_in(backend, model=None):
+    """Yield the environment variables that send `backend` to a stand-in that takes only KEY.
+
+    `model` answers, behind the real rules. The default is the practice model.
+    """
+    if model is None:
+        from helpers.backends.practice import answer as model
+    with Endpoint(model, secret=KEY) as service:
+        service.RequestHandlerClass = _BedrockHandler if backend == "bedrock" else _Handler
+        variables = {
+            "bedrock": {
+                "AWS_ENDPOINT_URL_BEDROCK_RUNTIME": service.url,
+                "ANTHROPIC_BEDROCK_BASE_URL": service.url,
+                "AWS_ACCESS_KEY_ID": KEY,
+                "AWS_SECRET_ACCESS_KEY": "stand-in-dummy-secret",
+                "AWS_REGION": "us-east-1",
+            },
+            "anthropic": {"ANTHROPIC_BASE_URL": service.url, "ANTHROPIC_API_KEY": KEY},
+            "local": {"COURSE_LOCAL_URL": service.url, "COURSE_LOCAL_KEY": KEY},
+        }
+        yield variables[backend] | {"COURSE_BACKEND": backend, "no_proxy": "127.0.0.1"}
+
+
+class _BedrockHandler(_Handler):
+    def _answer(self, door):
+        return super()._answer(_InvokeDoor if INVOKE.fullmatch(self.path) else door)
+
+
+class _InvokeDoor:
+    """InvokeModel, which the anthropic SDK uses on Bedrock: Messages bodies in AWS's wrapping."""
+
+    ROUTE, MAX_MEGABYTES, key_in = INVOKE, converse.MAX_MEGABYTES, converse.key_in
+
+    @staticmethod
+    def respond(route, body, model):
+        if not body.pop("anthropic_version", None):
+            raise ServiceError(400, "anthropic_version: Field required")
+        body.pop("anthropic_beta", None)
+        body |= {"model": model_named(unquote(route["id"])).id, "stream": bool(route["stream"])}
+        response = messages_api.respond(messages_api.ROUTE.match("/v1/messages"), body, model)
+        if response.status != 200:
+            raise ServiceError(response.status, json.loads(response.body)["error"]["message"])
+        if not route["stream"]:
+            return response
+        frames = b"".join(map(_as_frame, re.findall(rb"^data: (.*)$", response.body, re.MULTILINE)))
+        return Response(200, {"Content-Type": "application/vnd.amazon.eventstream"}, frames)
+
+
+def _as_frame(event):
+    if error := json.loads(event).get("error"):
+        return _frame("exception", "modelStreamErrorException", {"message": error["message"]})
+    return _frame("event", "chunk", {"bytes": b64encode(event).decode("ascii")})
