@@ -21,6 +21,7 @@ class Turn:
 
     text: str
     is_reply: bool = False  # The assistant had just asked something.
+    results_were_due: bool = False  # The assistant had just written calls as XML.
     exchanges: list[Exchange] = field(default_factory=list)
 
 

@@ -26,7 +26,9 @@ def read_turns(messages: list[dict[str, Any]], tools: list[Tool]) -> list[Turn]:
     for message in messages:
         blocks, text = message["content"], text_of(message["content"])
         if message["role"] == "assistant":
-            calls = {b["id"]: Call(b["name"], b["input"]) for b in blocks if b["type"] == "tool_use"}
+            calls = {
+                b["id"]: Call(b["name"], b["input"]) for b in blocks if b["type"] == "tool_use"
+            }
             asked = asks(text)
             continue
         results = [block for block in blocks if block.get("tool_use_id") in calls]
@@ -59,7 +61,10 @@ class Batch:
 
     def pack(self, calls: list[Call]) -> Call:
         entries = [
-            {self.name_key: c.name, self.input_key: as_text(c.input) if self.wants_text else c.input}
+            {
+                self.name_key: c.name,
+                self.input_key: as_text(c.input) if self.wants_text else c.input,
+            }
             for c in calls
         ]
         return Call(self.name, {self.array: entries})

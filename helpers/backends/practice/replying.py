@@ -1,22 +1,146 @@
 """From a request to a reply: find the question, replay it, and write what comes next."""
 
-from helpers.backends.practice import native, tasks  # noqa: F401
+import json
+import re
+
+from helpers.backends.practice import native, xml
+from helpers.backends.practice import tasks as tasks  # Importing it lists the phrasings.
 from helpers.backends.practice.engine import Turn, replay
-from helpers.backends.practice.limits import LABELS, check_thinking, finish
-from helpers.backends.practice.phrases import looks_chinese, understand
-from helpers.backends.practice.steps import Chat
-from helpers.backends.shapes import Reply, Request
+from helpers.backends.practice.extraction import Job, extract, extraction_tool, filled, job_in
+from helpers.backends.practice.limits import LABELS, check_thinking, finish, thinking_block
+from helpers.backends.practice.phrases import Wish, looks_chinese, understand
+from helpers.backends.practice.steps import Call, Chat, Tool, Words
+from helpers.backends.settings import setting
+from helpers.backends.shapes import Block, Reply, Request
+
+REAL_MODEL = (
+    "For a real model, set COURSE_BACKEND to bedrock, anthropic or local.",
+    "要使用真实模型，请把 COURSE_BACKEND 设为 bedrock、anthropic 或 local。",
+)
+NOT_UNDERSTOOD = (
+    'I do not understand that: I only know set phrasings, such as "What time is it?" or '
+    '"call NAME with a=1" for any tool you offer.',
+    "我看不懂这句话：我只认识固定的说法，比如“现在几点？”，或者用“调用 NAME，参数 a=1”调用任何工具。",
+)
+NO_PROSE = (
+    "I cannot write prose, so I cannot draft a description. A real model can.",
+    "我不会写文章，所以无法起草描述。真实模型可以。",
+)
+WRONG_RESULTS = (
+    "I cannot read that as results. I need a <function_results> block with one <result> for each "
+    "call, each holding <tool_name> and <stdout>.",
+    "我无法把它读成工具结果。我需要一个 <function_results> 块，每次调用对应一个 <result>，"
+    "里面有 <tool_name> 和 <stdout>。",
+)
+TOOLS_OFF = (
+    "I cannot do that without a tool, and tool_choice is none.",
+    "不用工具我做不到，而 tool_choice 是 none。",
+)
+WANTS_DESCRIPTION = (
+    r"(?i)\b(?:write|draft|improve)\b.{0,60}\bdescriptions?\b|(?:写|起草).{0,30}描述"
+)
 
 
 def answer(request: Request) -> Reply:
-    messages, tools = request["messages"], request.get("tools") or []
+    """The practice model's reply to a request that has passed the endpoint's rules."""
+    messages = request["messages"]
     check_thinking(messages)
-    turns: list[Turn] = native.read_turns(messages, tools)
-    start = len(turns) - 1
-    while not (wishes := understand(turns[start].text)) and turns[start].is_reply:
-        start -= 1
-    chinese = any(w.chinese for w in wishes) if wishes else looks_chinese(turns[-1].text)
-    calls, answers = replay(wishes or [], turns[start:], Chat(tools, False, [t.text for t in turns]))
-    text = " ".join(a[chinese] for a in answers) or "I do not understand that."
-    blocks = [{"type": "text", "text": LABELS[chinese] + ("I will use a tool." if calls else text)}]
-    return finish(blocks + native.call_blocks(calls, messages), request)
+    prefill = ""
+    if messages[-1]["role"] == "assistant":
+        prefill, messages = native.text_of(messages[-1]["content"]), messages[:-1]
+    choice = request.get("tool_choice") or {}
+    forced = choice.get("type") in ("any", "tool")
+    in_prompt = (
+        [] if request.get("tools") else xml.read_tools(native.text_of(request.get("system") or []))
+    )
+    tools = [{"input_schema": {}} | tool for tool in request.get("tools") or in_prompt]
+    turns = xml.read_turns(messages) if in_prompt else native.read_turns(messages, tools)
+    chat = Chat(tools, forced, [turn.text for turn in turns])
+
+    wishes, thread = _latest_request(turns)
+    question = thread[0].text
+    job = job_in(question) or Job("", question)
+    chinese = any(wish.chinese for wish in wishes) if wishes else looks_chinese(question)
+    calls, answers = replay(wishes, thread, chat) if wishes else ([], _no_request(thread[0]))
+    if choice.get("type") == "none" and calls:
+        calls, answers = [], [*answers, TOOLS_OFF]
+    calls = _as_chosen(calls, choice, tools, job)
+
+    label, blocks = LABELS[chinese], []
+    if _thinks(request) and not forced:
+        blocks.append(thinking_block(label + _intention(calls, chinese)))
+    schema = ((request.get("output_config") or {}).get("format") or {}).get("schema")
+    if calls:
+        # Forced to call, the service writes no words first.
+        quiet = forced or bool(thread[-1].exchanges)
+        text = "" if quiet and not in_prompt else label + _intention(calls, chinese)
+        text += "\n" + xml.write_calls(calls, chinese) if in_prompt else ""
+    elif schema is not None:
+        text = json.dumps(filled(schema, job), ensure_ascii=False)
+    else:
+        text = label + _joined([each[chinese] for each in answers], chinese)
+    words: list[Block] = [{"type": "text", "text": text.removeprefix(prefill)}] if text else []
+    uses = [] if in_prompt else native.call_blocks(calls, messages)
+    return finish(blocks + words + uses, request)
+
+
+def _latest_request(turns: list[Turn]) -> tuple[list[Wish], list[Turn]]:
+    """What was last asked, and the turns since: any after the first reply to our questions."""
+    for start in range(len(turns) - 1, -1, -1):
+        text = turns[start].text
+        if job := job_in(text):
+            return [Wish(extract, {"job": job}, looks_chinese(job.instruction))], turns[start:]
+        if wishes := understand(text):
+            return wishes, turns[start:]
+        if not turns[start].is_reply:
+            break
+    return [], turns[-1:]
+
+
+def _no_request(turn: Turn) -> list[Words]:
+    if turn.results_were_due:
+        return [WRONG_RESULTS]
+    if re.search(WANTS_DESCRIPTION, turn.text[:300]):
+        return [NO_PROSE, REAL_MODEL]
+    # A call was made all the same: it was forced, or written by hand.
+    results = [
+        (f"{call.name} returned: {result.text}", f"{call.name} 返回：{result.text}")
+        for call, result, _ in turn.exchanges
+    ]
+    return [*results, NOT_UNDERSTOOD, REAL_MODEL]
+
+
+def _as_chosen(calls: list[Call], choice: Block, tools: list[Tool], job: Job) -> list[Call]:
+    """The calls that tool_choice allows, or demands."""
+    if choice.get("type") == "tool":
+        tools = [tool for tool in tools if tool["name"] == choice["name"]]
+        calls = [call for call in calls if call.name == choice["name"]]
+    if choice.get("type") in ("any", "tool") and not calls:
+        tool = extraction_tool(tools, job) or tools[0]
+        calls = [Call(tool["name"], filled(tool["input_schema"], job))]
+    if len(calls) > 1 and (batch := native.batch_tool(tools)):
+        calls = [batch.pack(calls)]
+    return calls[:1] if choice.get("disable_parallel_tool_use") else calls
+
+
+def _thinks(request: Request) -> bool:
+    asked = (request.get("thinking") or {}).get("type")
+    return asked != "disabled" if asked else setting("COURSE_PRACTICE_THINKS") == "1"
+
+
+def _intention(calls: list[Call], chinese: bool) -> str:
+    names = list(dict.fromkeys(call.name for call in calls))
+    if not names:
+        return (
+            "不需要再调用工具，可以回答了。"
+            if chinese
+            else "I can reply now, with no further call."
+        )
+    return f"我来调用 {'、'.join(names)}。" if chinese else f"I will call {' and '.join(names)}."
+
+
+def _joined(sentences: list[str], chinese: bool) -> str:
+    on_one_line = len(sentences) < 3 and all(
+        each.endswith((".", "。", "?", "？")) for each in sentences
+    )
+    return ("\n" if not on_one_line else "" if chinese else " ").join(sentences)

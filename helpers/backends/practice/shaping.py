@@ -79,14 +79,14 @@ def _converted(
 
 def _typed(value: Any, schema: Schema) -> Any:
     if isinstance(value, Moment):
-        return _written(value, schema)
+        return written(value, schema)
     if isinstance(value, Decimal):
         return str(value) if schema.get("type") == "string" else as_json(value)
     same = (each for each in schema.get("enum", []) if str(each).lower() == str(value).lower())
     return next(same, value)
 
 
-def _written(moment: Moment, schema: Schema) -> str:
+def written(moment: Moment, schema: Schema) -> str:
     if moment.value is None:
         return moment.text
     if schema.get("format") == "date-time":

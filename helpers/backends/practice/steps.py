@@ -62,7 +62,7 @@ class Chat:
     """What a task may know, apart from the words of its request."""
 
     tools: list[Tool]
-    forced: bool = False
+    forced: bool = False  # tool_choice demands a call.
     said: list[str] = field(default_factory=list)  # Every user message so far.
 
 

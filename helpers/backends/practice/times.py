@@ -83,7 +83,9 @@ def _day(text: str) -> When | None:
     lower = text.lower()
     if lower in ("now", "right now", "现在"):
         return When()
-    weekday = rf"(?:next |this )?(?:{'|'.join(WEEKDAYS)})|[下这本]?个?(?:周|星期|礼拜)[一二三四五六日天]"
+    weekday = (
+        rf"(?:next |this )?(?:{'|'.join(WEEKDAYS)})|[下这本]?个?(?:周|星期|礼拜)[一二三四五六日天]"
+    )
     if lower in NEAR_DAYS or re.fullmatch(weekday, text, re.I):
         return When(day=lower)
     if re.fullmatch(ISO, text):
@@ -153,7 +155,7 @@ def _parsed(text: str) -> datetime | None:
             return datetime.fromisoformat(text)
         # dateutil fills gaps from a default. Two defaults that agree show that there was no gap.
         first, second = (
-            parser.parse(text, datetime(2000 + n, n, n), ignoretz=True) for n in (1, 3)
+            parser.parse(text, default=datetime(2000 + n, n, n), ignoretz=True) for n in (1, 3)
         )
     except (ValueError, ArithmeticError):
         return None

@@ -1,18 +1,32 @@
 """Use a tool: pick it, ask for what is missing, call it, and correct the call once."""
 
 import re
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from helpers.backends.practice.matching import KINDS, kind_of, parameters_for, properties
 from helpers.backends.practice.numbers import as_json, number
-from helpers.backends.practice.phrases import plain
+from helpers.backends.practice.phrases import MAX_PHRASE, plain
 from helpers.backends.practice.shaping import date_layout, operator_named, shape
-from helpers.backends.practice.steps import Ask, Call, Chat, GiveUp, Result, Step, Tool, shown
+from helpers.backends.practice.steps import (
+    Ask,
+    Call,
+    Chat,
+    GiveUp,
+    Result,
+    Step,
+    Tool,
+    Words,
+    shown,
+)
 from helpers.backends.practice.times import Moment, unit_named
 
-CHOICES = r"one of|(?:should|must) be|\buse\b|\btry\b|only|expected|choose|\b(?:valid|supported|allowed)|必须|只|可[用选]"
+Value = TypeVar("Value")
+CHOICES = (
+    r"one of|(?:should|must) be|\buse\b|\btry\b|only|expected|choose"
+    r"|\b(?:valid|supported|allowed)|必须|只|可[用选]"
+)
 MISSING = (
     r"(\w+): Field required|(\w+)\n +Field required|[\"'](\w+)[\"'] is a required|(\w+) is required"
     r"|missing[^:\n]{0,40}: ([\w'\", ]+)"
@@ -71,8 +85,13 @@ def failure(name: str, result: Result) -> GiveUp:
     return GiveUp(f'That failed. {name} said: "{reason}"', f"没有成功。{name} 返回：“{reason}”")
 
 
-def unreadable(reply: str) -> GiveUp:
-    return GiveUp(
+def ask(question: Words, read: Callable[[str], Value | None]) -> Generator[Step, Any, Value]:
+    """Ask the user for a value that the request lacks."""
+    reply = yield Ask(question)
+    for chinese in (False, True):
+        if len(reply) <= MAX_PHRASE and (value := read(plain(reply, chinese))) is not None:
+            return value
+    raise GiveUp(
         f'I do not understand "{reply[:80]}" as an answer, so I left that request undone.',
         f"我看不懂“{reply[:80]}”这个回答，所以没有执行那个请求。",
     )
@@ -97,9 +116,11 @@ def _other_required(kind: str, tool: Tool, given: dict[str, Any]) -> Generator[S
         elif kind == "clock" and re.search("format|fmt", name):
             found[name] = schema.get("enum", ["%Y-%m-%d %H:%M:%S"])[0]
         else:
-            reply = yield Ask((f"What should I use for {name}?", f"{name} 应该填什么？"))
-            amount = number(plain(reply)) if schema.get("type") in ("integer", "number") else None
-            found[name] = plain(reply) if amount is None else as_json(amount)
+            question = (f"What should I use for {name}?", f"{name} 应该填什么？")
+            if schema.get("type") in ("integer", "number"):
+                found[name] = as_json((yield from ask(question, number)))
+            else:
+                found[name] = yield from ask(question, str)
     return found
 
 

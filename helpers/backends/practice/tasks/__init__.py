@@ -1,5 +1,5 @@
 """One file for each kind of task. Importing a file lists its phrasings."""
 
-from helpers.backends.practice.tasks import dates, reminders, talk
+from helpers.backends.practice.tasks import by_name, dates, reminders, shop, sums, talk, weather
 
-__all__ = ["dates", "reminders", "talk"]
+__all__ = ["by_name", "dates", "reminders", "shop", "sums", "talk", "weather"]

@@ -95,17 +95,21 @@ def date_at(chat: Chat, phrase: str) -> Task:
     ["(?:what (?:date )?do (?:you|i) get if (?:you|i) )?(?P<phrase>(?:add|subtract) .+)"],
     [],
     phrase=lambda text: several(
-        re.sub(r"(?i)^subtract (.+?) from", r"\1 before", re.sub(r"(?i)^add (.+?) to", r"\1 after", text))
+        re.sub(
+            r"(?i)^subtract (.+?) from",
+            r"\1 before",
+            re.sub(r"(?i)^add (.+?) to", r"\1 after", text),
+        )
     ),
 )
 def add_to_date(chat: Chat, phrase: str) -> Task:
     return date_at(chat, phrase)
 
 
-def settle(chat: Chat, wanted: When, *also_needs: str) -> Generator[Step, Any, Moment]:
+def settle(chat: Chat, wanted: When) -> Generator[Step, Any, Moment]:
     """The moment meant, from the clock and the date tool as needed."""
     needs = {"clock": not wanted.start, "add_duration": bool(wanted.shifts)}
-    require(chat, *(kind for kind in needs if needs[kind]), *also_needs)
+    require(chat, *(kind for kind in needs if needs[kind]))
     moment = wanted.start or _read((yield from use(chat, "clock")))
     try:
         if wanted.day:
@@ -117,7 +121,9 @@ def settle(chat: Chat, wanted: When, *also_needs: str) -> Generator[Step, Any, M
     by_hours = any(unit in ("hours", "minutes", "seconds") for _, unit in wanted.shifts)
     moment = _at(moment, wanted) if by_hours else moment
     for amount, unit in wanted.shifts:
-        moment = _read((yield from use(chat, "add_duration", time=moment, amount=amount, unit=unit)))
+        moment = _read(
+            (yield from use(chat, "add_duration", time=moment, amount=amount, unit=unit))
+        )
     return moment if by_hours else _at(moment, wanted)
 
 

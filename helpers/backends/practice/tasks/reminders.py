@@ -3,11 +3,11 @@
 import re
 
 from helpers.backends.practice.numbers import NUMBER_ZH, number
-from helpers.backends.practice.phrases import ASKING, ASKING_ZH, HAN, knows, plain
-from helpers.backends.practice.steps import Ask, Chat, GiveUp, Task, shown
+from helpers.backends.practice.phrases import ASKING, ASKING_ZH, HAN, knows
+from helpers.backends.practice.steps import Chat, GiveUp, Task, shown
 from helpers.backends.practice.tasks.dates import settle, spoken
 from helpers.backends.practice.times import MONTH, WEEKDAYS, When, moment_in, when
-from helpers.backends.practice.using import require, unreadable, use
+from helpers.backends.practice.using import ask, require, use
 
 SET = "(?:remind me|(?:set|create|add|make|schedule)(?: up| me)? (?:a|another) reminder)"
 SET_ZH = "(?:提醒我一?下?|(?:设置?|添加|创建|加|定)一?[个条]?提醒[,:]?(?:提醒我)?)"
@@ -38,7 +38,7 @@ def plan(text: str) -> tuple[str, When | None] | None:
 
 def _trimmed(content: str) -> str:
     content = re.sub(r"^(?:to|about|that|of|for) |^的", "", content.strip(" ,:"), flags=re.I)
-    return content[1:-1] if re.fullmatch("[\"“'][^\"]+[\"”']", content) else content
+    return content[1:-1] if re.fullmatch('["“\'][^"]+["”\']', content) else content
 
 
 @knows(
@@ -62,17 +62,17 @@ def remind(
     else:
         wanted = first or wanted
     if not content:
-        reply = yield Ask(("What should I remind you about?", "要提醒你什么？"))
-        content = _trimmed(plain(reply))
+        content = yield from ask(("What should I remind you about?", "要提醒你什么？"), _trimmed)
     if not wanted:
-        reply = yield Ask(("When should I remind you?", "要在什么时候提醒你？"))
-        if not (wanted := when(plain(reply)) or when(plain(reply, chinese=True))):
-            raise unreadable(reply)
+        wanted = yield from ask(("When should I remind you?", "要在什么时候提醒你？"), when)
     moment = yield from settle(chat, wanted)
     result = yield from use(chat, "set_reminder", content=content, time=moment)
     if isinstance(result, dict) and (stored := moment_in(result)):
         content, (english, chinese) = result.get("content", content), spoken(stored)
-        return f'Your reminder "{content}" is set for {english}.', f"已设好提醒“{content}”：{chinese}。"
+        return (
+            f'Your reminder "{content}" is set for {english}.',
+            f"已设好提醒“{content}”：{chinese}。",
+        )
     return (
         f'I asked for the reminder "{content}" at {moment.text}. The tool said: {shown(result)}',
         f"我已请求在 {moment.text} 提醒“{content}”。工具返回：{shown(result)}",
@@ -90,12 +90,16 @@ def list_reminders(chat: Chat) -> Task:
     result = yield from use(chat, "list_reminders")
     if not result:
         return "You have no reminders.", "你没有提醒。"
-    lines = "".join(f"\n- {shown(each)}" for each in (result if isinstance(result, list) else [result]))
+    lines = "".join(
+        f"\n- {shown(each)}" for each in (result if isinstance(result, list) else [result])
+    )
     return f"Your reminders:{lines}", f"你的提醒：{lines}"
 
 
 @knows(
-    ["(?:delete|remove|cancel) (?:the |my |a )?reminder(?: (?:number |with id |id |#)?(?P<id>.+))?"],
+    [
+        "(?:delete|remove|cancel) (?:the |my |a )?reminder(?: (?:number |with id |id |#)?(?P<id>.+))?"
+    ],
     [
         f"(?:删除|删掉|取消)第?(?P<id>{NUMBER_ZH})[号个条]提醒",
         f"(?:删除|删掉|取消)提醒(?P<id>{NUMBER_ZH})?",
@@ -105,9 +109,7 @@ def list_reminders(chat: Chat) -> Task:
 def delete_reminder(chat: Chat, id: object = None) -> Task:
     require(chat, "delete_reminder")
     if id is None:
-        reply = yield Ask(("What is the reminder's number?", "提醒的编号是多少？"))
-        if (id := number(plain(reply))) is None:
-            raise unreadable(reply)
+        id = yield from ask(("What is the reminder's number?", "提醒的编号是多少？"), number)
     result = shown((yield from use(chat, "delete_reminder", id=id)))
     return (
         f"I asked to delete reminder {id}. The tool said: {result}",

@@ -24,13 +24,17 @@ the United States/Washington/美国/华盛顿, the USA/Washington/美国/华盛�
 ROWS = [row.strip().split("/") for row in TABLE.split(",")]
 COUNTRIES = {name.lower().removeprefix("the "): row for row in ROWS for name in row[::2]}
 NAME = r"[^\W\d][\w'-]*(?: (?-i:[A-Z])[\w'-]*){0,2}"
-INTRODUCTION = rf"(?:my name is|my name's|call me|i am(?= (?-i:[A-Z]))|i'm(?= (?-i:[A-Z]))) ({NAME})"
+INTRODUCTION = (
+    rf"(?:my name is|my name's|call me|i am(?= (?-i:[A-Z]))|i'm(?= (?-i:[A-Z]))) ({NAME})"
+)
 INTRODUCTION_ZH = r"(?:我叫|我的名字[是叫])(?!什么|啥)([A-Za-z ]{1,30}|\w{1,4})"
 
 
 @knows(
-    ["(?:say )?(?:hello|hi|hey|good (?:morning|afternoon|evening))(?:,? (?:there|claude))?",
-     "how are you|who are you|what can you do"],
+    [
+        "(?:say )?(?:hello|hi|hey|good (?:morning|afternoon|evening))(?:,? (?:there|claude))?",
+        "how are you|who are you|what can you do",
+    ],
     ["你好|您好|嗨|早上好|你是谁"],
 )
 def greet(chat: Chat) -> Words:
@@ -66,8 +70,10 @@ def recall_name(chat: Chat) -> Words:
 
 
 @knows(
-    [f"{ASKING} the capital(?: city)? of (?:the )?(?P<country>.+)",
-     f"{ASKING} (?P<country>.+)'s capital"],
+    [
+        f"{ASKING} the capital(?: city)? of (?:the )?(?P<country>.+)",
+        f"{ASKING} (?P<country>.+)'s capital",
+    ],
     ["(?P<country>.+?)的?首都(?:是|在)(?:什么|哪里?|哪儿|哪[个座]城市)"],
     country=lambda name: COUNTRIES.get(name.lower()),
 )

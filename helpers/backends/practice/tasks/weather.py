@@ -1,0 +1,82 @@
+"""The forecast for one city or several."""
+
+import re
+from typing import Any
+
+from helpers.backends.practice.phrases import ASKING, ASKING_ZH, Each, knows
+from helpers.backends.practice.steps import Chat, Task, Words, shown
+from helpers.backends.practice.tasks.talk import COUNTRIES
+from helpers.backends.practice.times import NEAR_DAYS
+from helpers.backends.practice.using import ask, require, use
+
+DAYS = "|".join(day for day, ahead in NEAR_DAYS.items() if ahead >= 0) + "|right now|now|现在"
+DAY, CITIES = f"(?P<day>{DAYS})", "(?P<city>.+?)"
+OPENINGS = (
+    f"(?:(?:{ASKING}|how is|how's|what will|compare) )?(?:the )?(?:current )?"
+    "(?:weather(?: forecast)?|forecast|temperature)(?: going to be| be)?(?: like)?",
+    "(?:will it|is it going to) (?:rain|snow)|is it (?:raining|snowing)|do i need an umbrella",
+    "how (?:hot|cold|warm) (?:is it|will it be)",
+)
+TOPIC_ZH = "(?:的?(?:天气(?:预报)?|气温)(?:怎么样|如何|是多少)?|会?不?会?下[雨雪])"
+CITY = (
+    r"[^\W\d]+(?:-\w+)*|(?i:new|san|los|hong|cape|buenos) \w+"
+    r"|[A-Z][\w.']*(?: \w+)? [A-Z][\w']*"
+)
+NOT_A_CITY = rf"[我你的写这那下][^\W]|[周月]|星期|(?i:\b(?:{DAYS}|next|last|\w+day)\b)|.天|^天$"
+
+
+def cities(text: str) -> Each | None:
+    names: list[str] = []
+    for name in re.split(",? and (?:in )?|, ?|[、和与]", text):
+        if not re.fullmatch(CITY, name) or re.search(NOT_A_CITY, name):
+            return None
+        if names and name.lower() in COUNTRIES:  # "Paris, France" is one place.
+            names[-1] += f", {name}"
+        else:
+            names.append(name)
+    return Each(names)
+
+
+@knows(
+    [
+        *(f"(?:{start})(?: (?:in|for|at) {CITIES})?(?: (?:for )?{DAY})?" for start in OPENINGS),
+        *(f"(?:{start}) (?:for )?{DAY} (?:in|for) {CITIES}" for start in OPENINGS),
+        f"{ASKING} {DAY}'s (?:weather|forecast)(?: (?:in|for) {CITIES})?",
+    ],
+    [
+        f"{ASKING_ZH}?{DAY}?{CITIES}??{TOPIC_ZH}",
+        f"{ASKING_ZH}?{CITIES}的?{DAY}{TOPIC_ZH}",
+    ],
+    city=cities,
+)
+def forecast(chat: Chat, city: str = "", day: str = "today") -> Task:
+    require(chat, "weather")
+    city = city or (yield from ask(("For which city?", "哪个城市？"), _one_city))
+    result = yield from use(chat, "weather", city=city)
+    ahead = NEAR_DAYS.get(day.lower(), 0)
+    days = result.get("days") if isinstance(result, dict) else None
+    if not isinstance(days, list) or ahead >= len(days):
+        said = shown(result)
+        return f"For {city}, the weather tool said: {said}", f"{city}：天气工具返回 {said}"
+    english, chinese = _described(days[ahead])
+    if re.search("sample", str(result.get("source"))):
+        english += " (sample data, not a real forecast)"
+        chinese += "（示例数据，不是真实预报）"
+    return f"{result.get('place', city)}, {english}.", f"{city}，{chinese}。"
+
+
+def _one_city(reply: str) -> str | None:
+    names = cities(re.sub("(?i)^(?:in|for) ", "", reply))
+    return names[0] if names and len(names) == 1 else None
+
+
+def _described(day: Any) -> Words:
+    try:
+        return (
+            "{date}: {conditions}, {low_celsius} to {high_celsius} °C, with a "
+            "{precipitation_chance_percent}% chance of rain or snow".format(**day),
+            "{date}：{conditions}，{low_celsius} 至 {high_celsius} °C，"
+            "降水概率 {precipitation_chance_percent}%".format(**day),
+        )
+    except (KeyError, TypeError):  # A learner's own tool, with its own fields.
+        return shown(day), shown(day)
