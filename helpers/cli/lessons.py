@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 
 from helpers.backends.paths import NOTEBOOKS
 from helpers.cli.errors import CommandError
+from helpers.cli.folders import LESSON_FILES
 
 
 def edition_folder(lang: str) -> Path:
@@ -19,10 +20,14 @@ def edition_of(lesson: Path) -> str:
 
 
 def lessons_in(lang: str) -> list[Path]:
-    lessons = sorted(edition_folder(lang).glob("[0-9][0-9]_*.ipynb"))
+    lessons = sorted(edition_folder(lang).glob(LESSON_FILES))
     if not lessons:
         raise CommandError(f"This copy of the course has no lessons in {edition_folder(lang)}.")
     return lessons
+
+
+def diagrams_in(lang: str) -> list[Path]:
+    return sorted((edition_folder(lang) / "diagrams").glob("[!.]*.*"))
 
 
 def lesson_numbered(number: str, lang: str) -> Path:
@@ -39,16 +44,18 @@ def read(path: Path) -> NotebookNode:
     return notebook
 
 
-def write(notebook: NotebookNode, path: Path) -> None:
-    write_whole(path, f"{nbformat.writes(notebook)}\n".encode())
+def as_bytes(notebook: NotebookNode) -> bytes:
+    return f"{nbformat.writes(notebook)}\n".encode()
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
     """Write beside `path`, then rename, so that an interruption leaves no half file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:
         partial.write_bytes(content)
+        if private:
+            partial.chmod(0o600)
         os.replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)

@@ -6,7 +6,15 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from helpers.cli.environment import lesson_environment
-from helpers.cli.lessons import code_cells, edition_of, lesson_numbered, lessons_in, read, write
+from helpers.cli.lessons import (
+    as_bytes,
+    code_cells,
+    edition_of,
+    lesson_numbered,
+    lessons_in,
+    read,
+    write_whole,
+)
 from helpers.cli.runner import CellFailed, execute
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -17,8 +25,8 @@ KERNEL = {
 }
 
 
-def run(lessons: list[str], lang: str) -> int:
-    status = 0
+def run(lessons: list[str], lang: str | None) -> int:
+    lang, status = lang or "en", 0
     for path in [lesson_numbered(number, lang) for number in lessons] or lessons_in(lang):
         try:
             print(f"{path.name}: {'saved' if refresh(path) else 'unchanged'}", flush=True)
@@ -38,7 +46,7 @@ def refresh(path: Path) -> bool:
     for cell in code_cells(notebook):
         cell.metadata.pop("execution", None)
         cell.outputs = _stable(cell.outputs)
-    write(notebook, path)
+    write_whole(path, as_bytes(notebook))
     return path.read_bytes() != before
 
 

@@ -1,0 +1,81 @@
+"""`course init`: copy the lessons to a learner's folder, overwriting nothing."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from helpers.backends.language import EDITION_FILE
+from helpers.backends.paths import ROOT
+from helpers.cli.folders import chosen_edition, chosen_folder
+from helpers.cli.lessons import (
+    as_bytes,
+    code_cells,
+    diagrams_in,
+    lessons_in,
+    read,
+    tagged,
+    write_whole,
+)
+from helpers.exercises.catalogue import answer_cell, exercise_named
+
+# A copy's metadata says which version of the lesson it began as, however much it is edited.
+VERSION = "course_version"
+
+
+def run(folder: Path, lang: str | None, solved: bool) -> int:
+    folder = chosen_folder(folder)
+    lang = chosen_edition(folder, lang)
+    copied = fill(folder, lang, solved=solved)
+    kept = len(lessons_in(lang)) - copied
+    print(f"Lessons copied to {folder}: {copied}. Already there, and left as they are: {kept}.")
+    return 0
+
+
+def fill(folder: Path, lang: str, *, solved: bool = False) -> int:
+    """Add what `folder` lacks and name its outdated lessons. Returns how many lessons were new."""
+    lessons = lessons_in(lang)
+    settings = (ROOT / ".env.example").read_bytes()
+    files = {EDITION_FILE: lang.encode(), ".env.example": settings, ".env": settings}
+    files |= {f"diagrams/{path.name}": path.read_bytes() for path in diagrams_in(lang)}
+    for name, content in files.items():
+        if not (folder / name).exists():
+            write_whole(folder / name, content, private=name == ".env")
+
+    copied = 0
+    for lesson in lessons:
+        target = folder / lesson.name
+        if not target.exists():
+            write_whole(target, as_bytes(fresh_copy(lesson, solved=solved)))
+            copied += 1
+        elif _version_of_copy(target) not in (None, _version(read(lesson))):
+            print(
+                f"{lesson.name} has a newer version. To get it, and keep yours beside it:\n"
+                f'    python start.py reset {lesson.name[:2]} --dir "{folder}"'
+            )
+    return copied
+
+
+def fresh_copy(lesson: Path, *, solved: bool = False) -> NotebookNode:
+    """`lesson` as a learner first sees it: not yet run."""
+    notebook = read(lesson)
+    notebook.metadata[VERSION] = _version(notebook)
+    for cell in code_cells(notebook):
+        cell.outputs, cell.execution_count = [], None
+        if solved and tagged(cell, "exercise"):
+            exercise_id = cell.source.splitlines()[0].removeprefix("# Exercise ")
+            cell.source = answer_cell(exercise_named(exercise_id), solved=True)
+    return notebook
+
+
+def _version(notebook: NotebookNode) -> str:
+    text = "\n".join(cell.source for cell in notebook.cells)
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def _version_of_copy(path: Path) -> str | None:
+    try:
+        return str(json.loads(path.read_bytes())["metadata"][VERSION])
+    except (ValueError, KeyError, TypeError):
+        return None  # a damaged notebook must not keep the others from opening

@@ -1,0 +1,59 @@
+"""`course`: copy the lessons if need be, and open them in JupyterLab."""
+
+import os
+import sys
+import sysconfig
+from pathlib import Path
+from urllib.parse import quote
+
+from jupyterlab.labapp import LabApp
+
+from helpers.backends.language import EDITION_FILE
+from helpers.cli.folders import chosen_edition, chosen_folder
+from helpers.cli.init import fill
+from helpers.cli.lessons import lessons_in
+from helpers.exercises import last_lesson
+
+# The file browser shows .env and .env.example, and no other name that starts with a dot.
+HIDDEN = (".[!e]*", EDITION_FILE, "__pycache__")
+WORKSPACES = ".workspaces"  # where JupyterLab remembers the open tabs
+
+
+def run(folder: Path | None, lang: str | None, extra: list[str]) -> int:
+    folder = chosen_folder(folder, lang)
+    lang = chosen_edition(folder, lang)
+    fill(folder, lang)
+    print(f"Your lessons are in {folder}")
+    print("Leave this window open while you work. To stop, press Ctrl+C twice.", flush=True)
+
+    os.environ["COURSE_DIR"] = str(folder)
+    # This environment's kernel and commands must win over any others of the same name.
+    _put_first("JUPYTER_PATH", str(Path(sys.prefix, "share", "jupyter")))
+    _put_first("PATH", sysconfig.get_path("scripts"))
+    LabApp.launch_instance([*_options(folder, lang), *extra])
+    return 0
+
+
+def _options(folder: Path, lang: str) -> list[str]:
+    return [
+        f"--ServerApp.root_dir={folder}",
+        "--ServerApp.allow_root=True",  # a container often has no other user
+        "--ContentsManager.allow_hidden=True",
+        *(f"--ContentsManager.hide_globs={pattern}" for pattern in HIDDEN),
+        f"--LabApp.default_url={_first_page(folder, lang)}",
+        f"--LabApp.workspaces_dir={folder / WORKSPACES}",
+        f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",
+        "--LabApp.extension_manager=readonly",  # the default one goes online at start
+    ]
+
+
+def _first_page(folder: Path, lang: str) -> str:
+    """The tabs of the last visit, else the lesson last worked on, else the first lesson."""
+    if any((folder / WORKSPACES).glob("*.jupyterlab-workspace")):
+        return "/lab"
+    names, last = [lesson.name for lesson in lessons_in(lang)], last_lesson(folder)
+    return "/lab/tree/" + quote(next((name for name in names if name[:2] == last), names[0]))
+
+
+def _put_first(variable: str, path: str) -> None:
+    os.environ[variable] = os.pathsep.join(filter(None, [path, os.environ.get(variable)]))

@@ -1,0 +1,59 @@
+"""`course` starts a real JupyterLab server."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+from helpers.cli.launch import WORKSPACES, _first_page
+from helpers.exercises import store
+
+
+def test_jupyterlab_serves_the_learners_folder_on_our_own_kernel(tmp_path):
+    other = tmp_path / "other" / "kernels" / "python3"
+    other.mkdir(parents=True)
+    spec = {"argv": ["another-python"], "display_name": "Another", "language": "python"}
+    (other / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
+    variables = os.environ | {
+        "JUPYTER_PATH": str(tmp_path / "other"),
+        "JUPYTER_DATA_DIR": str(tmp_path / "other"),
+        "JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime"),
+    }
+    folder = tmp_path / "我的 lessons"
+    command = [sys.executable, "-m", "helpers.cli", "--no-browser", "--dir", folder, "--port", "0"]
+    with subprocess.Popen(command, env=variables) as server:
+        try:
+            # JupyterLab writes this page last, once it has described itself in a .json file.
+            while not any(tmp_path.glob("runtime/jpserver-*-open.html")):
+                assert server.poll() is None
+                time.sleep(0.05)
+            about = json.loads(next(tmp_path.glob("runtime/jpserver-*.json")).read_bytes())
+
+            def get(path):
+                url = f"{about['url']}{path}?token={about['token']}"
+                with build_opener(ProxyHandler({})).open(url, timeout=30) as response:
+                    return json.load(response)
+
+            kernel = get("api/kernelspecs")["kernelspecs"]["python3"]["spec"]
+            names = {entry["name"] for entry in get("api/contents")["content"]}
+            settings = get("api/contents/.env")
+        finally:
+            server.terminate()
+
+    assert Path(about["root_dir"]) == folder
+    assert "ipykernel_launcher" in kernel["argv"]
+    assert {name for name in names if name.startswith(".")} == {".env", ".env.example"}
+    assert any(name.startswith("00_") for name in names)
+    assert settings["writable"]
+
+
+def test_it_opens_on_the_first_lesson_and_later_where_the_learner_left_off(course, learner_folder):
+    assert _first_page(learner_folder, "en") == "/lab/tree/00_start.ipynb"
+    store.record("04.1", passed=False)
+    assert _first_page(learner_folder, "en") == "/lab/tree/04_results.ipynb"
+    (learner_folder / WORKSPACES).mkdir()
+    (learner_folder / WORKSPACES / "default-37a8.jupyterlab-workspace").touch()
+    assert _first_page(learner_folder, "en") == "/lab"
