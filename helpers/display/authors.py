@@ -23,7 +23,7 @@ def authors_of(turns: list[Turn]) -> list[str]:
     recorded = {
         reply.gist: exchange.answered_by
         for exchange in traffic.recent()
-        if (reply := reply_in(exchange))
+        if (reply := reply_in(exchange)) and any(piece.text for piece in reply.pieces)
     }
     if backend() == "practice":
         unknown = _("{who}, or written by hand").format(who=who_answers())

@@ -5,6 +5,7 @@ from typing import Any
 
 from helpers.backends.clients import who_answers
 from helpers.backends.language import _
+from helpers.backends.settings import SettingError
 from helpers.display.html import card, code_block, notice, page, prose
 from helpers.display.panel import Panel, button, row, text_box
 from helpers.display.transcript import show
@@ -74,6 +75,10 @@ class Playground(Panel):
             yield answer_call(call, tools)
 
     def _draw(self, messages: list[Message], footer_html: str = "") -> None:
-        title = _("Who is answering: {who}").format(who=who_answers())
-        header = page(card("neutral", title, prose(self.offer)))
-        self.screen.value = header + (show(messages).html if messages else "") + page(footer_html)
+        try:
+            title = _("Who is answering: {who}").format(who=who_answers())
+            body = page(card("neutral", title, prose(self.offer)))
+            body += show(messages).html if messages else ""
+        except SettingError as error:  # `.env` can be edited in the middle of a chat.
+            body, footer_html = "", card("bad", str(error))
+        self.screen.value = body + page(footer_html)

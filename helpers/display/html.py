@@ -17,13 +17,15 @@ MARKS = {"neutral": "", "good": "✓ ", "bad": "✗ "}
 STYLE = """
 .tu{--c:var(--jp-brand-color1,#1976d2);color:var(--jp-content-font-color1,inherit);
 font:var(--jp-content-font-size1,14px)/1.5 var(--jp-content-font-family,system-ui,sans-serif);
-max-width:56em;overflow-wrap:anywhere}
+max-width:64em;overflow-wrap:anywhere}
 .tu .good{--c:var(--jp-success-color1,#388e3c)}
 .tu .bad{--c:var(--jp-error-color1,#d32f2f)}
 div.tu p,div.tu ul{margin:.2em 0}
+div.tu ul{padding-left:1.3em}
 div.tu pre,div.tu :not(pre)>code{font:.93em/1.45 var(--jp-code-font-family,monospace);
-color:inherit;background:none;margin:0;padding:0;white-space:pre-wrap}
-div.tu :not(pre)>code{background:#8882;padding:0 .25em;border-radius:3px}
+color:inherit;background:none!important;margin:0;padding:0;white-space:pre-wrap;word-break:normal;
+overflow-wrap:anywhere}
+div.tu :not(pre)>code{background:#8882!important;padding:0 .25em;border-radius:3px}
 .tu small{font-size:.87em;font-weight:400;opacity:.8}
 .tu summary{cursor:pointer}
 .tu .card{border-left:3px solid var(--c);border-radius:4px;background:#8881;

@@ -9,9 +9,11 @@ from helpers.display.html import View
 STYLE = """<style>
 .tu-panel{--jp-widgets-font-size:var(--jp-content-font-size1,14px);
 --jp-widgets-inline-height:2.3em;--jp-widgets-inline-label-width:auto;
-max-width:62em;box-sizing:border-box;padding:.6em .8em;border:1px solid #8884;border-radius:6px}
+font-size:var(--jp-widgets-font-size);max-width:66em;box-sizing:border-box;
+padding:.6em .8em;border:1px solid #8884;border-radius:6px}
 .tu-panel .jupyter-button{width:auto;padding:0 1.1em;border-radius:4px;flex:none}
 .tu-panel .jupyter-button:focus-visible{outline:2px solid var(--jp-content-font-color1)!important}
+.tu-panel .widget-hbox{gap:0 .4em;margin:.15em 0}
 .tu-panel .tu-idle{opacity:.45}
 .tu-panel textarea{font-family:var(--jp-code-font-family,monospace);line-height:1.4}
 .tu-panel .widget-html-content{min-width:0;line-height:normal}

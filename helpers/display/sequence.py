@@ -12,28 +12,28 @@ from helpers.display.parts import as_list, read_turn
 from helpers.display.steps import CODE, MODEL, Step, exchange_for, steps_in
 
 ROWS_IN_VIEW = 8
-LONGEST_LABEL = 48
+LONGEST_LABEL = 64
 
 # Each of the four lanes is two grid columns wide, so an arrow runs from middle to middle.
 STYLE = """
 .tu .lanes{display:flex;margin:.3em 0 0}
 .tu .lanes b{flex:1;margin:0 .3em;padding:.2em;border-radius:4px;background:#8882;text-align:center}
 .tu .lines{display:grid;grid-template-columns:repeat(8,1fr);padding:.3em 0 .8em;
+container-type:inline-size;
 background:linear-gradient(90deg,#0000 calc(50% - 1px),#8884 0 calc(50% + 1px),#0000 0) 0/25%}
-.tu .arrow{--a:#888;position:relative;min-width:0;padding:.5em .8em .1em;font-size:.93em;
-border-bottom:2px solid var(--a);text-align:center}
+.tu .arrow{--a:#888;position:relative;min-width:0;padding:.5em .7em .1em;font-size:.93em;
+border-bottom:2px solid var(--a)}
+.tu .arrow>span{display:block;width:59cqw;overflow:hidden;white-space:nowrap;text-overflow:ellipsis}
 .tu .arrow:after{content:"";position:absolute;bottom:-7px;border:6px solid #0000}
 .tu .to:after{right:-6px;border-left:10px solid var(--a)}
 .tu .fro:after{left:-6px;border-right:10px solid var(--a)}
 .tu .arrow i{position:absolute;clip-path:inset(50%)}
-.tu .arrow.now{--a:var(--c);font-weight:700;background:#2196f322;border-radius:4px 4px 0 0}
+.tu .arrow.now{--a:var(--c);font-weight:700;border-width:4px}
+.tu .arrow.now:after{bottom:-8px}
 .tu .arrow.later{opacity:.4}
 .tu .walk{display:flex;flex-wrap:wrap;gap:0 1em}
 .tu .walk>div{flex:1 1 24em;min-width:0}
-.tu .walk>div:first-child{flex-grow:8}
-.tu .walk .arrow{white-space:nowrap}
-.tu .walk .arrow>span{display:block;overflow:hidden;text-overflow:ellipsis}
-.tu .walk pre{max-height:22em;overflow:auto}
+div.tu .walk pre{height:21em;overflow:auto}
 """
 
 
@@ -54,7 +54,12 @@ class Stepper(Panel):
         self.steps = list(steps_in(self.turns))
 
         self.slider = ipywidgets.IntSlider(
-            1, min=1, max=max(len(self.steps), 1), description=_("Step"), layout={"flex": "1"}
+            1,
+            min=1,
+            max=max(len(self.steps), 1),
+            description=_("Step"),
+            readout=False,
+            layout={"flex": "1"},
         )
         self.back = button(_("Back"), lambda: self._move(-1))
         self.next = button(_("Next"), lambda: self._move(1), primary=True)

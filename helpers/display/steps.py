@@ -57,10 +57,10 @@ def _messages_sent(exchange: Exchange) -> list[Any]:
 
 def _round_trip(reply: Turn, position: int) -> Iterator[Step]:
     if position == 1:
-        label = _("1 message")
+        label = _("request with 1 message")
         sentence = _("Your code sends your message, with the schemas of any tools on offer.")
     else:
-        label = _("{count} messages").format(count=position)
+        label = _("request with {count} messages").format(count=position)
         sentence = _(
             "Your code sends the whole history again, because the model remembers nothing."
         )

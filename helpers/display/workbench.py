@@ -42,7 +42,7 @@ class Workbench(Panel):
     def __init__(self, schema_text: str, sample_text: str) -> None:
         import ipywidgets
 
-        self.schema = ipywidgets.Textarea(schema_text, description=_("Schema"), rows=22)
+        self.schema = ipywidgets.Textarea(schema_text, description=_("Schema"), rows=24)
         self.sample = ipywidgets.Textarea(sample_text, description=_("Sample input"), rows=5)
         self.findings = ipywidgets.HTML()
         for editor in (self.schema, self.sample):
