@@ -71,15 +71,15 @@ class _Handler(BaseHTTPRequestHandler):
         """Stay out of the learner's cell."""
 
     def do_POST(self) -> None:
-        self.close_after, self.close_connection = self.close_connection, True
         if self.server.closed:
+            self.close_connection = True
             return
         door: ModuleType = converse if self.path.startswith("/model/") else messages_api
         try:
             response = self._answer(door)
         except ServiceError as error:
             response = door.refuse(error)
-        except Exception as error:
+        except BaseException as error:  # SystemExit too: the client is waiting.
             cause = f"The model behind this endpoint failed. {type(error).__name__}: {error}"
             response = door.refuse(ServiceError(500, cause))
         self._send(response)
@@ -96,18 +96,19 @@ class _Handler(BaseHTTPRequestHandler):
         route = door.ROUTE.fullmatch(self.path.partition("?")[0])
         if not route or self.command != "POST":
             raise ServiceError(404, f"This endpoint serves only {ROUTES}.")
-        response: Response = door.respond(route, _parse(data), self.server.model)
+        response: Response = door.respond(route, self.headers, _parse(data), self.server.model)
         return response
 
     def _read_body(self, megabytes: int) -> bytes:
-        """The connection is kept only once the whole body has been read."""
+        # With a body left unread, the connection cannot carry another request.
+        asked_to_close, self.close_connection = self.close_connection, True
         length = self.headers.get("Content-Length", "0").strip()
         if "Transfer-Encoding" in self.headers or not length.isdecimal():
             raise ServiceError(400, "The request needs a Content-Length header with a number.")
         if float(length) > megabytes * MEGABYTE:
             raise ServiceError(413, f"The request is larger than the limit of {megabytes} MB.")
         data = self.rfile.read(int(length))
-        self.close_connection = self.close_after
+        self.close_connection = asked_to_close
         return data
 
     def _send(self, response: Response) -> None:

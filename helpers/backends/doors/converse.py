@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from helpers.backends.doors.streams import converse_stream
 from helpers.backends.doors.translation import to_request, to_response
 from helpers.backends.doors.wire import Json, Response, json_response
+from helpers.backends.rules import enforce
 from helpers.backends.shapes import Model, ServiceError
 
 ROUTE = re.compile(r"/model/(?P<id>.+)/converse(-stream)?")
@@ -29,8 +30,9 @@ def key_in(headers: Message) -> str:
     return headers.get("Authorization", "").partition("Credential=")[2].partition("/")[0]
 
 
-def respond(route: re.Match[str], body: Json, model: Model) -> Response:
+def respond(route: re.Match[str], headers: Message, body: Json, model: Model) -> Response:
     body["modelId"] = unquote(route["id"])
+    enforce(body, "Converse")
     reply = model(to_request(body))
     response = to_response(reply, body.get("additionalModelResponseFieldPaths", []))
     if route[0].endswith("-stream"):

@@ -6,6 +6,7 @@ from zlib import crc32
 
 from helpers.backends.doors.streams import messages_stream
 from helpers.backends.doors.wire import Json, Response, encode, json_response
+from helpers.backends.rules import enforce
 from helpers.backends.shapes import Block, Model, Request, ServiceError
 
 ROUTE = re.compile(r"/v1/messages")
@@ -26,11 +27,12 @@ def key_in(headers: Message) -> str:
     return headers.get("x-api-key") or headers.get("Authorization", "").removeprefix("Bearer ")
 
 
-def respond(route: re.Match[str], body: Json, model: Model) -> Response:
+def respond(route: re.Match[str], headers: Message, body: Json, model: Model) -> Response:
     if body.get("thread"):
         # On this code, the SDK's tool_runner goes back to sending the whole history.
         error = ServiceError(400, "This endpoint keeps no threads. Send the whole history.")
         return refuse(error, details={"error_code": "thread_unsupported_request"})
+    enforce(body, "Messages", old_version=headers.get("anthropic-version") == "2023-06-01")
     reply = dict(model(to_request(body)))
     break_after = reply.pop("break_after", None)
     message = {
@@ -60,12 +62,11 @@ def to_request(body: Json) -> Request:
 
 
 def _blocks(content: str | list[Block] | None) -> list[Block]:
-    if isinstance(content, str) and content:
-        return [{"type": "text", "text": content}]
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}] if content else []
     return [
         block | {"content": _blocks(block.get("content"))}
         if block["type"] == "tool_result"
         else block
         for block in content or []
-        if not isinstance(block, str)
     ]

@@ -116,7 +116,7 @@ def _to_block(part: Json) -> Block:
             labels = renamed(value, title="name", context="context")
             return {"type": "document", "source": _document_source(value), **labels}
         case "searchResult":
-            return value | {"type": "search_result", "content": to_blocks(value["content"])}
+            return {**value, "type": "search_result", "content": to_blocks(value["content"])}
     raise _untranslatable(f"This {kind} block")
 
 
