@@ -2,9 +2,10 @@
 
 import inspect
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
-from helpers.arguments import check_against_schema, checked_arguments
+from helpers.arguments import call_checked, check_against_schema
 from helpers.messages import Part, tool_calls, tool_result
 from helpers.schemas import Tool, tool_spec
 
@@ -22,7 +23,7 @@ def run_tool(name: str, input: dict[str, Any], tools: Sequence[Tool]) -> Any:
         tool = tool[0]
     if inspect.iscoroutinefunction(tool):
         raise TypeError(f"{name} is async, so it was not run. Write it with plain def.")
-    value = tool(**checked_arguments(tool, input))
+    value = call_checked(tool, input)
     return list(value) if isinstance(value, Iterator) else value
 
 
@@ -50,10 +51,11 @@ def as_text(value: Any) -> str:
 
     if isinstance(value, str) and value.strip():  # The service refuses blank text.
         return value.encode(errors="backslashreplace").decode()
-    try:
+    with suppress(ValueError):
         return to_json(value, fallback=_describe, inf_nan_mode="strings").decode()
-    except ValueError:  # Raw bytes, say, or a list that contains itself. The tool did run.
+    with suppress(Exception):  # Raw bytes, say, or a list that contains itself.
         return as_text(repr(value))
+    return f"The tool ran, but the {type(value).__name__} that it returned cannot be shown."
 
 
 def _describe(value: Any) -> Any:

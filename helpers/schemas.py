@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from copy import deepcopy
 from functools import lru_cache
-from typing import Any
+from typing import Annotated, Any
 
 Function = Callable[..., Any]
 Schema = dict[str, Any]
@@ -73,7 +73,7 @@ def argument_types(function: Function) -> Any:
         hint = Any if each.annotation is each.empty else each.annotation
         default = ... if each.default is each.empty else each.default
         # Under an alias, a parameter may have a name that pydantic keeps, such as "schema".
-        fields[f"argument_{position}"] = (hint, Field(default, alias=each.name))
+        fields[f"argument_{position}"] = (Annotated[hint, Field(alias=each.name)], default)
     takes_any = inspect.getfullargspec(inspect.unwrap(function)).varkw
     config = ConfigDict(extra="allow" if takes_any else "forbid")
     return TypeAdapter(create_model("Arguments", __config__=config, **fields))

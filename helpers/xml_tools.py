@@ -70,7 +70,8 @@ def describe_tools(tools: Sequence[Tool | Schema]) -> str:
 
 def parse_function_calls(text: str) -> list[dict[str, Any]]:
     """Each call's name and input, with every value as text. A broken call is a ValueError."""
-    calls, position = [], 0
+    calls: list[dict[str, Any]] = []
+    position = 0
     while start := CALL_START.search(text, position):
         if start[0].startswith("<function_results"):
             if calls:

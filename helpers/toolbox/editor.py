@@ -92,7 +92,11 @@ def _create(target: Path, text: str) -> None:
         raise ValueError(f"{target.name} already exists. Edit it, or choose another name.")
     target.parent.mkdir(parents=True, exist_ok=True)
     target.touch(exist_ok=False)
-    _write(target, content)
+    try:
+        _write(target, content)
+    except OSError:
+        target.unlink()  # An empty file left here would block the next try.
+        raise
 
 
 def _edit(target: Path, change: Callable[[str], str]) -> None:

@@ -84,7 +84,8 @@ def save_reminder(content: str, due: datetime) -> Reminder:
     """Store a reminder, or return the one that it repeats."""
     due, now = due.astimezone(UTC), datetime.now(UTC)
     with database(FILE, _create_table) as db:
-        for row in db.execute("SELECT * FROM reminders WHERE content = ?", [content]).fetchall():
+        same_words = "SELECT * FROM reminders WHERE content = ? ORDER BY due = ? DESC"
+        for row in db.execute(same_words, [content, due.isoformat()]).fetchall():
             if _repeats(row, due, now):
                 return _reminder(row)
         added = db.execute(

@@ -1,0 +1,14 @@
+import pytest
+
+from helpers import tool_schema, toolbox
+
+NOT_FOR_MODELS = {"export_reminders", "reset_shop", "get_current_datetime_schema"}
+
+
+@pytest.mark.parametrize("name", sorted(set(toolbox.__all__) - NOT_FOR_MODELS))
+def test_every_tool_says_when_to_use_it_and_what_comes_back(name, tmp_path):
+    tool = toolbox.text_editor(tmp_path) if name == "text_editor" else getattr(toolbox, name)
+    spec = tool_schema(tool)["toolSpec"]
+    assert spec["name"] == name
+    assert "Use it" in spec["description"] and "It returns" in spec["description"]
+    assert all(each["description"] for each in spec["inputSchema"]["json"]["properties"].values())
