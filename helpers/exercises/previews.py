@@ -29,7 +29,10 @@ class _Preview(reprlib.Repr):
 
 
 def preview(value: Any) -> str:
-    return shortened(_Preview().repr(value))
+    try:
+        return shortened(_Preview().repr(value))
+    except Exception:  # Python will not print a number with thousands of digits, for one.
+        return f"<{type(value).__name__}>"
 
 
 def preview_call(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:

@@ -80,8 +80,7 @@ def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Trial:
 
 
 def error_text(error: BaseException) -> str:
-    # An SDK's errors carry its module's name, which tells a learner nothing.
-    words = traceback.format_exception_only(error)[-1].strip().partition(": ")[2]
+    words = str(traceback.TracebackException.from_exception(error))  # str(error) may itself raise
     return shortened(type(error).__name__ + (f": {words}" if words else ""))
 
 

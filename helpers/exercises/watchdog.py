@@ -11,6 +11,7 @@ import weakref
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import cache
+from pathlib import Path
 from types import FrameType
 from typing import Any, TypeVar
 
@@ -30,6 +31,7 @@ class Stopped(BaseException):
 class Watchdog:
     def __init__(self) -> None:
         self.stopped = False
+        self._threads: set[threading.Thread] = set()
         self.restart_clock()
 
     def restart_clock(self) -> None:
@@ -53,9 +55,15 @@ class Watchdog:
                 raise Stopped
             return outcome.result()
         finally:
-            self.stopped = True
+            self._stop()
             # A sleeping thread cannot be woken. It is stopped when it wakes by itself.
             worker.join(10 * TICK)
+
+    def _stop(self) -> None:
+        self.stopped = True
+        for thread in list(self._threads):
+            for frame in _stack_of(thread):
+                frame.f_trace_opcodes = True  # `while True: pass` never reaches a next line.
 
     def _wait(self, outcome: Future[T], worker: threading.Thread) -> None:
         """Wait in short steps, which lets the notebook's stop button through."""
@@ -64,14 +72,15 @@ class Watchdog:
             if wait([outcome], TICK).done:
                 return
             computed = time.process_time() - before
-            if _is_importing(worker):
-                self._waited += TICK / PATIENCE
+            if any(frame.f_code.co_name == "_find_and_load" for frame in _stack_of(worker)):
+                self._waited += TICK / PATIENCE  # An import is slow only the first time.
             else:
                 # Time spent queuing for a busy processor is not the answer's fault.
                 self._used += TICK if computed < TICK / 50 else min(computed, 2 * TICK)
                 self._waited += TICK
 
     def _traced(self, work: Callable[[], T]) -> T:
+        self._threads.add(threading.current_thread())
         sys.settrace(self._on_call)
         try:
             return work()
@@ -90,7 +99,7 @@ class Watchdog:
         return self._on_line if author == "learner" else None
 
     def _on_line(self, frame: FrameType, event: str, value: Any) -> Any:
-        if self.stopped and event == "line":
+        if self.stopped and event in ("line", "opcode"):
             self._raise_in(frame)
         return self._on_line
 
@@ -107,6 +116,7 @@ class Watchdog:
             sys.settrace(self._on_call)
             frame.f_trace = self._on_line
 
+        frame.f_trace_opcodes = False
         frame.f_trace = lambda *event: None
         weakref.finalize(frame.f_trace, trace_again)
         raise Stopped
@@ -118,13 +128,14 @@ _START_THREAD = threading.Thread.start.__code__
 @cache
 def author_of(filename: str) -> str:
     """Whose code a file holds: "course", "library" or "learner"."""
-    if filename.startswith(str(PACKAGE)):
-        return "course"
     libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return "library" if filename.startswith(("<frozen", *libraries)) else "learner"
+    if filename.startswith("<"):
+        return "library" if filename.startswith("<frozen") else "learner"
+    if PACKAGE in Path(filename).resolve().parents:
+        return "course"
+    return "library" if any(map(Path(filename).is_relative_to, libraries)) else "learner"
 
 
-def _is_importing(thread: threading.Thread) -> bool:
-    frame = sys._current_frames().get(thread.ident or 0)
-    stack = traceback.walk_stack(frame) if frame else ()
-    return any(frame.f_code.co_name == "_find_and_load" for frame, _line in stack)
+def _stack_of(thread: threading.Thread) -> list[FrameType]:
+    top = sys._current_frames().get(thread.ident or 0) if thread.is_alive() else None
+    return [frame for frame, _line in traceback.walk_stack(top)] if top else []

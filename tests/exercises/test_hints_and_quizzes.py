@@ -1,0 +1,51 @@
+from collections import Counter
+
+import pytest
+
+from helpers.display.html import prose
+from helpers.exercises import exercises, hint, hints, lessons, quiz, solution
+from helpers.exercises.catalogue import questions
+
+
+def test_hints_come_in_steps_and_end_at_the_solution(monkeypatch):
+    monkeypatch.setattr(hints, "_asked", Counter())
+    exercise = exercises("04")[1]
+    total = len(exercise.hints)
+    for asked in range(1, total + 2):
+        text = hint("04.2").text
+        assert [step for step in exercise.hints if step in text] == list(exercise.hints[:asked])
+        assert ('solution("04.2")' in text) == (asked >= total)
+    assert exercise.solution in solution("04.2").text
+    assert exercise.why in solution(4.2).text
+
+
+@pytest.mark.parametrize("function", [hint, solution, quiz])
+def test_an_unknown_id_lists_the_lessons(function):
+    assert "The lessons are: 00" in repr(function("99"))
+
+
+def test_a_choice_explains_itself_only_once_picked():
+    question = questions("04")[0]
+    rows = [row.children for row in quiz("04").widget.children if hasattr(row, "children")]
+    for words, why in [question.right, *question.wrong]:
+        pick, text = next(row for row in rows if row[0].tooltip == words)
+        assert prose(why) not in text.value
+        pick.click()
+        assert prose(why) in text.value
+        assert ("✓ Right." in text.value) == (words == question.right[0])
+
+
+def test_the_static_form_is_stable_and_explains_without_a_kernel():
+    static = quiz("04").static
+    assert static == quiz(4).static
+    assert all(prose(why) in static.html for _words, why in questions("04")[0].wrong)
+
+
+def test_the_right_choice_moves_about():
+    letters = {
+        line.strip()[0]
+        for lesson in lessons()[:5]
+        for line in repr(quiz(lesson)).splitlines()
+        if any(line.endswith(question.right[0]) for question in questions(lesson))
+    }
+    assert len(letters) >= 3
