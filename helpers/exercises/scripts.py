@@ -25,7 +25,7 @@ def scripted(*replies: Reply | ServiceError) -> Iterator[list[Request]]:
         requests.append(deepcopy(request))
         if not replies:
             return practice.answer(request)
-        if attempt.requests >= MAX_REQUESTS:
+        if min(attempt.requests, len(requests)) >= MAX_REQUESTS:
             attempt.watchdog.stopped = True
         reply = replies[min(len(requests), len(replies)) - 1]
         if isinstance(reply, ServiceError):

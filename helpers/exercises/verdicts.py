@@ -7,6 +7,10 @@ from helpers.display.html import MARKS, Kind, card, code_block, inline, page, pr
 
 NOT_ATTEMPTED, NOT_YET, CORRECT = "not attempted", "not yet", "correct"
 
+STYLE = """
+.tu .evidence{display:grid;grid-template-columns:6em 1fr;align-items:baseline;margin:.3em 0}
+"""
+
 
 @dataclass
 class Verdict:
@@ -31,9 +35,9 @@ class Verdict:
         body = prose(self.cause)
         for label, text in self._evidence():
             shown = prose(text) if text is self.expected and "`" in text else code_block(text)
-            body += f"<p><small>{inline(label)}</small></p>{shown}"
+            body += f'<div class="evidence"><b>{inline(label)}</b><div>{shown}</div></div>'
         body += "".join(f"<p><small>{inline(note)}</small></p>" for note in self._footnotes())
-        return page(card(kind, title, body))
+        return page(card(kind, title, body), STYLE)
 
     def _heading(self) -> tuple[Kind, str]:
         if self.status == CORRECT:

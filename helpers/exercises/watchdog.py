@@ -20,6 +20,7 @@ from helpers.backends.paths import PACKAGE
 TIME_LIMIT = 5.0  # seconds that one trial may spend computing or sleeping
 PATIENCE = 8  # however busy the machine is, a trial ends after this many time limits
 TICK = 0.1
+MAX_STEPS = 2_000_000  # lines in one trial: ends a loop that grows a list before memory runs out
 
 T = TypeVar("T")
 
@@ -36,6 +37,7 @@ class Watchdog:
 
     def restart_clock(self) -> None:
         self._used = self._waited = 0.0
+        self._steps = 0
 
     def run(self, work: Callable[[], T]) -> T:
         """What `work` returns or raises, or else Stopped. None of its code runs afterwards."""
@@ -99,6 +101,9 @@ class Watchdog:
         return self._on_line if author == "learner" else None
 
     def _on_line(self, frame: FrameType, event: str, value: Any) -> Any:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            self.stopped = True
         if self.stopped and event in ("line", "opcode"):
             self._raise_in(frame)
         return self._on_line

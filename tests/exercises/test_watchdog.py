@@ -7,7 +7,7 @@ import pytest
 from helpers.backends import loopback
 from helpers.backends.isolation import isolated
 from helpers.backends.server import Endpoint
-from helpers.exercises import scripts
+from helpers.exercises import scripts, watchdog
 from helpers.exercises.kit import call, says, scripted
 
 ASK = "client.converse(modelId='any', messages=[{'role': 'user', 'content': [{'text': 'Hi'}]}])"
@@ -55,6 +55,15 @@ def test_an_endless_loop_is_stopped_for_good(verdict_of, short_limit, loop):
     assert (verdict.status, verdict.given) == ("not yet", "answer()")
     assert "did not finish" in verdict.cause
     assert seen.thread_ends()
+
+
+def test_a_loop_that_fills_memory_is_stopped_early(verdict_of, monkeypatch):
+    monkeypatch.setattr(watchdog, "MAX_STEPS", 1000)
+    seen = Seen()
+    seen.items = []
+    code = "def answer():\n while True:\n  seen.items.append(1)"
+    assert "did not finish" in verdict_of(code, runs, namespace={"seen": seen}).cause
+    assert 0 < len(seen.items) <= 1000
 
 
 def test_a_loop_in_a_thread_pool_is_stopped_too(verdict_of, short_limit):
