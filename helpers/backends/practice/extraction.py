@@ -21,7 +21,7 @@ LOOKS = {
         r"(?a)(?<![\w-])(?!\d{4}-\d\d-\d\d)(?:\+\d{1,3} ?)?\(?\d(?:\)?[ -]?\(?\d){6,14}(?!\w)"
     ),
     r"\bur[li]|link|website|网址": r"https?://[!#-;=?-~]{0,500}[A-Za-z0-9/]",
-    "date|deadline|due|日期": (
+    r"\b(?:dates?|deadline|due)\b|日期": (
         rf"{ISO}|\d{{4}}年\d\d?月\d\d?日|(?i:\b(?:{MONTH} {DAY},?|{DAY} {MONTH}) \d{{4}})"
     ),
     "amount|total|price|cost|金额|价格": (
@@ -124,7 +124,8 @@ def _stand_in(field: Schema) -> Any:
 def _listed(instruction: str) -> list[str]:
     """The fields in "Extract the name, email and phone from this text"."""
     match = re.search(
-        r"(?i)(?:extract|pull out):? (.+?)(?: from\b| as json|[.:\n]|$)|[提抽]取出?(.+?)(?:[。:：\n]|$)",
+        r"(?i)(?:extract|pull out):? (.+?)(?: from\b| as json|[.:\n]|$)"
+        r"|[提抽]取出?(.+?)(?:[。:：\n]|$)",
         instruction,
     )
     names = re.split(r",? and |, ?|[、，和]", match[1] or match[2]) if match else []

@@ -113,7 +113,7 @@ def resolved(schema: Schema | bool, root: Schema) -> Schema:
         return {}
     options = schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf") or [schema]
     options = [each for each in options if isinstance(each, dict)]
-    chosen = next((each for each in options if each.get("type") != "null"), {})
+    chosen: Schema = next((each for each in options if each.get("type") != "null"), {})
     definitions = root.get("$defs") or root.get("definitions") or {}
     target = definitions.get(str(chosen.get("$ref", "")).rpartition("/")[2])
     merged: Schema = (target if isinstance(target, dict) else {}) | chosen | schema

@@ -17,6 +17,8 @@ VALUES = (
 SCALES = {"十": 10, "百": 100, "hundred": 100, "千": 1000}
 GROUPS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "万": 10**4, "亿": 10**8}
 DIGITS = r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?"
+WORD = "(?:" + "|".join(each for each in VALUES | SCALES | GROUPS if each.isascii()) + ")"
+NUMBER_EN = rf"{WORD}(?:(?: and |[ -]){WORD}){{0,12}}"
 NUMBER_ZH = r"[\d.,零一二两三四五六七八九十百千万亿]+"
 
 

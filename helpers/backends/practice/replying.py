@@ -20,7 +20,8 @@ REAL_MODEL = (
 NOT_UNDERSTOOD = (
     'I do not understand that: I only know set phrasings, such as "What time is it?" or '
     '"call NAME with a=1" for any tool you offer.',
-    "我看不懂这句话：我只认识固定的说法，比如“现在几点？”，或者用“调用 NAME，参数 a=1”调用任何工具。",
+    "我看不懂这句话：我只认识固定的说法，比如“现在几点？”，"
+    "或者用“调用 NAME，参数 a=1”调用任何工具。",
 )
 NO_PROSE = (
     "I cannot write prose, so I cannot draft a description. A real model can.",
@@ -53,7 +54,7 @@ def answer(request: Request) -> Reply:
     in_prompt = (
         [] if request.get("tools") else xml.read_tools(native.text_of(request.get("system") or []))
     )
-    tools = [{"input_schema": {}} | tool for tool in request.get("tools") or in_prompt]
+    tools: list[Tool] = [{"input_schema": {}} | tool for tool in request.get("tools") or in_prompt]
     turns = xml.read_turns(messages) if in_prompt else native.read_turns(messages, tools)
     chat = Chat(tools, forced, [turn.text for turn in turns])
 

@@ -53,8 +53,9 @@ def shape(kind: str, tool: Tool, values: dict[str, Any]) -> tuple[dict[str, Any]
         if "operator" in names:
             spellings = (c for c in choices["operator"] or [] if operator_named(str(c)) == symbol)
             values["operator"] = next(spellings, symbol)
-        elif own := operator_named(spaced(tool["name"]).partition(" ")[0]):
-            if own != values.pop("operator"):
+        elif own := operator_named(spaced(tool["name"]).partition(" ")[0]):  # multiply(a, b)
+            del values["operator"]
+            if own != symbol:
                 raise GiveUp(f"I have no tool for {symbol}.", f"我没有能计算 {symbol} 的工具。")
     sent = {names[r]: _typed(v, parameters[names[r]]) for r, v in values.items() if r in names}
     arguments = {name: sent[name] for name in parameters if name in sent}

@@ -3,12 +3,14 @@
 import re
 from datetime import datetime, time
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from dateutil import parser
 
-from helpers.backends.practice.numbers import NUMBER_ZH, number
+from helpers.backends.practice.numbers import number
 
+MAX_LENGTH = 80
 UNITS = {
     "seconds": "seconds?|secs?|秒钟?",
     "minutes": "minutes?|mins?|分钟",
@@ -21,10 +23,9 @@ UNITS = {
 UNIT = "|".join(UNITS.values())
 WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 WEEKDAYS_ZH = "一二三四五六日"
-NEAR_DAYS = {
-    **{"today": 0, "tomorrow": 1, "yesterday": -1, "the day after tomorrow": 2},
-    **{"今天": 0, "明天": 1, "后天": 2, "大后天": 3, "昨天": -1, "前天": -2},
-}
+WEEKDAY_ZH = "[下这本]?个?(?:周|星期|礼拜)[一二三四五六日天]"
+NEAR_DAYS = {"today": 0, "tomorrow": 1, "yesterday": -1, "the day after tomorrow": 2}
+NEAR_DAYS |= {"今天": 0, "明天": 1, "后天": 2, "大后天": 3, "昨天": -1, "前天": -2}
 MONTH = (
     "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
@@ -60,21 +61,23 @@ def unit_named(word: str) -> str | None:
     return next((unit for unit, names in UNITS.items() if re.fullmatch(names, word, re.I)), None)
 
 
+@lru_cache(maxsize=1024)  # Phrasings overlap, so the same words are tried many times.
 def when(text: str) -> When | None:
     text = re.sub(r"^(?:on |for |在|于)", "", text.strip(" ,"), flags=re.I)
     text = re.sub("^([今明])([早晚])上?", r"\1天\2上", text)
-    if len(text) > 80:
+    if len(text) > MAX_LENGTH:
         return None
     if found := _day(text) or _shifted(text):
         return found
     for pattern in (
         rf"(?:(?P<day>.+?),? )??(?:at )?(?P<at>{CLOCK})",
-        rf"(?:at )?(?P<at>{CLOCK}),? (?P<day>.+)",
+        rf"(?:at )?(?P<at>{CLOCK}),? (?:on )?(?P<day>.+)",
         rf"(?P<day>.*?)的?(?P<at>{CLOCK_ZH})",
     ):
         if (match := re.fullmatch(pattern, text, re.I)) and (at := _time_of_day(match["at"])):
-            found = when(match["day"]) if match["day"] else When(day="soonest")
-            if found and not found.at:
+            day = match["day"]
+            found = _day(day) or _shifted(day) if day else When(day="soonest")
+            if found and found.at is None:
                 return found._replace(at=at)
     return None
 
@@ -83,9 +86,7 @@ def _day(text: str) -> When | None:
     lower = text.lower()
     if lower in ("now", "right now", "现在"):
         return When()
-    weekday = (
-        rf"(?:next |this )?(?:{'|'.join(WEEKDAYS)})|[下这本]?个?(?:周|星期|礼拜)[一二三四五六日天]"
-    )
+    weekday = rf"(?:next |this )?(?:{'|'.join(WEEKDAYS)})|{WEEKDAY_ZH}"
     if lower in NEAR_DAYS or re.fullmatch(weekday, text, re.I):
         return When(day=lower)
     if re.fullmatch(ISO, text):
@@ -98,7 +99,7 @@ def _day(text: str) -> When | None:
     if match := re.fullmatch(rf"{month_and_day}|(\d\d?)月(\d\d?)[日号]", lower):
         day = f"{match[1]:0>2}-{match[2]:0>2}" if match[1] else lower.removeprefix("the ")
         date = _parsed(f"2000-{day}" if match[1] else f"{day} 2000")
-        return date and When(day=f"{date:%m-%d}")
+        return When(day=f"{date:%m-%d}") if date else None
     return None
 
 
@@ -111,7 +112,8 @@ def _shifted(text: str) -> When | None:
         r"过(?P<length>.+)",
         r"(?P<length>.+?)[之以]?(?P<way>[前后])",
         r"从?(?P<start>.+?)(?:起|开始|的)?[之以往]?(?P<way>[前后]|加上?|减去?)[的推]?(?P<length>.+)",
-        r"从?(?P<start>.+?(?:[日号天在]|-\d\d))(?:起|开始|的| )?(?P<length>.+?)[之以]?(?P<way>[前后])",
+        r"从?(?P<start>.+?(?:[日号天在]|-\d\d))(?:起|开始|的| )?"
+        r"(?P<length>.+?)[之以]?(?P<way>[前后])",
     ):
         if not (match := re.fullmatch(pattern, text, re.I)):
             continue
@@ -167,13 +169,11 @@ def moment_in(result: Any) -> Moment | None:
     if isinstance(result, dict):
         if {"date", "time"} <= result.keys():
             return moment_in(f"{result['date']} {result['time']}")
-        inputs_last = sorted(
-            reversed(result), key=lambda key: bool(re.search("start|from|orig|input|utc", key))
-        )
-        return next(filter(None, (moment_in(result[key]) for key in inputs_last)), None)
+        keys = [key for key in reversed(result) if not re.search("start|from|orig|input", key)]
+        return next(filter(None, (moment_in(result[key]) for key in keys)), None)
     if not isinstance(result, str) or len(result) > 200:
         return None
-    digits = re.sub(rf"(?<=\d)[年月](?={NUMBER_ZH})", "-", result).replace("日", " ")
+    digits = re.sub(r"(?<=\d)[年月](?=\d)", "-", result).replace("日", " ")
     found = re.findall(ISO, result)
     whole = None if len(found) > 1 else _parsed(digits)
     if whole:

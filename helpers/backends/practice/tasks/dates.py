@@ -22,7 +22,7 @@ from helpers.backends.practice.times import (
 )
 from helpers.backends.practice.using import require, use
 
-WHAT = "(?:date and (?:the )?time|time and (?:the )?date|datetime|dates?|time|day(?: of the week)?|weekday)"
+WHAT = "(?:date and time|time and date|datetime|dates?|time|day(?: of the week)?|weekday)"
 NOW = "(?: (?:right )?now| today)?"
 WHAT_ZH = "(?:几点钟?|什么时[间候]|几月几[号日]|几号|哪一?天|什么日[期子]|(?:星期|周|礼拜)几)了?"
 
@@ -87,7 +87,10 @@ def several(text: str) -> Each | None:
     phrase=several,
 )
 def date_at(chat: Chat, phrase: str) -> Task:
-    english, chinese = spoken((yield from settle(chat, when(phrase) or When())))
+    moment = yield from settle(chat, when(phrase) or When())
+    english, chinese = spoken(moment)
+    if moment.text == phrase:
+        return f"That is {english}.", f"那是 {chinese}。"
     return f"{phrase[0].upper()}{phrase[1:]}: {english}.", f"{phrase}是 {chinese}。"
 
 
@@ -112,7 +115,7 @@ def settle(chat: Chat, wanted: When) -> Generator[Step, Any, Moment]:
     require(chat, *(kind for kind in needs if needs[kind]))
     moment = wanted.start or _read((yield from use(chat, "clock")))
     try:
-        if wanted.day:
+        if wanted.day not in ("", "today", "今天"):
             day = _day_meant(wanted, value_of(moment).replace(tzinfo=None, microsecond=0))
             moment = Moment(str(day if moment.has_time else day.date()), day)
     except OverflowError:

@@ -23,6 +23,8 @@ SECOND_SENTENCE = r"[?!;。]|(?<!\bDr)(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bSt)\. "
 
 def plan(text: str) -> tuple[str, When | None] | None:
     """What to be reminded of, and when, whichever comes first."""
+    if (match := re.fullmatch(r"(.+)[.,] it(?:'s| is) (.+)", text, re.I)) and when(match[2]):
+        text = f"{match[1]} {match[2]}"  # "Remind me about the exam. It is in 3 days."
     if re.search(SECOND_SENTENCE, text):
         return None
     text = text.strip(" ,:")
@@ -98,7 +100,8 @@ def list_reminders(chat: Chat) -> Task:
 
 @knows(
     [
-        "(?:delete|remove|cancel) (?:the |my |a )?reminder(?: (?:number |with id |id |#)?(?P<id>.+))?"
+        "(?:delete|remove|cancel) (?:the |my |a )?reminder"
+        "(?: (?:number |with id |id |#)?(?P<id>.+))?"
     ],
     [
         f"(?:删除|删掉|取消)第?(?P<id>{NUMBER_ZH})[号个条]提醒",

@@ -110,7 +110,8 @@ def add_user(chat: Chat, name: str = "", email: str = "") -> Task:
 
 @knows(
     [
-        rf"{ADD}(?:product|item)(?:,? (?:called |named )?{NAME})?{TO_SHOP}(?:(?:[,.]? {PRICE_LEAD}|, ){PRICE})?{TO_SHOP}"
+        rf"{ADD}(?:product|item)(?:,? (?:called |named )?{NAME})?{TO_SHOP}"
+        rf"(?:(?:[,.]? {PRICE_LEAD}|, ){PRICE})?{TO_SHOP}"
     ],
     [
         rf"{ADD_ZH}{what}(?:,?(?:价格|售价|单价)[是为:]? ?{PRICE})?"

@@ -17,12 +17,15 @@ OPENINGS = (
     "(?:will it|is it going to) (?:rain|snow)|is it (?:raining|snowing)|do i need an umbrella",
     "how (?:hot|cold|warm) (?:is it|will it be)",
 )
-TOPIC_ZH = "(?:的?(?:天气(?:预报)?|气温)(?:怎么样|如何|是多少)?|会?不?会?下[雨雪])"
+TOPIC_ZH = "(?:的?(?:天气(?:预报)?|气温)(?:怎么?样|如何|是多少)?|会?不?会?下[雨雪])"
 CITY = (
     r"[^\W\d]+(?:-\w+)*|(?i:new|san|los|hong|cape|buenos) \w+"
     r"|[A-Z][\w.']*(?: \w+)? [A-Z][\w']*"
 )
 NOT_A_CITY = rf"[我你的写这那下][^\W]|[周月]|星期|(?i:\b(?:{DAYS}|next|last|\w+day)\b)|.天|^天$"
+SKY_ZH = {"clear": "晴", "mainly clear": "晴间多云", "partly cloudy": "多云", "overcast": "阴"}
+SKY_ZH |= {"fog": "雾", "drizzle": "毛毛雨", "freezing rain": "冻雨", "rain": "雨", "snow": "雪"}
+SKY_ZH |= {"showers": "阵雨", "thunderstorm": "雷雨"}
 
 
 def cities(text: str) -> Each | None:
@@ -72,11 +75,12 @@ def _one_city(reply: str) -> str | None:
 
 def _described(day: Any) -> Words:
     try:
+        sky = SKY_ZH.get(day["conditions"], day["conditions"])
         return (
-            "{date}: {conditions}, {low_celsius} to {high_celsius} °C, with a "
-            "{precipitation_chance_percent}% chance of rain or snow".format(**day),
-            "{date}：{conditions}，{low_celsius} 至 {high_celsius} °C，"
-            "降水概率 {precipitation_chance_percent}%".format(**day),
+            "{date}: {conditions}, {low_celsius} to {high_celsius} °C, "
+            "chance of rain or snow {precipitation_chance_percent}%".format(**day),
+            "{date}：{sky}，{low_celsius} 至 {high_celsius} °C，"
+            "降水概率 {precipitation_chance_percent}%".format(**day, sky=sky),
         )
     except (KeyError, TypeError):  # A learner's own tool, with its own fields.
         return shown(day), shown(day)
