@@ -58,12 +58,12 @@ class _InvokeDoor:
     ROUTE, MAX_MEGABYTES, key_in = INVOKE, converse.MAX_MEGABYTES, converse.key_in
 
     @staticmethod
-    def respond(route, body, model):
+    def respond(route, headers, body, model):
         if not body.pop("anthropic_version", None):
             raise ServiceError(400, "anthropic_version: Field required")
         body.pop("anthropic_beta", None)
         body |= {"model": model_named(unquote(route["id"])).id, "stream": bool(route["stream"])}
-        response = messages_api.respond(messages_api.ROUTE.match("/v1/messages"), body, model)
+        response = messages_api.respond(route, headers, body, model)
         if response.status != 200:
             raise ServiceError(response.status, json.loads(response.body)["error"]["message"])
         if not route["stream"]:

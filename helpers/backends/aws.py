@@ -60,8 +60,10 @@ class Account:
         """A session that has credentials, and its region. A client without them is never kept."""
         from botocore.session import Session
         from botocore.tokens import ScopedEnvTokenProvider, TokenProviderChain
+        from botocore.utils import validate_region_name
 
         session = Session(profile=self.profile or None)
+        profile_region = session.get_scoped_config().get("region")  # raises for a missing profile
         if self.api_key:
             # botocore looks for this key in the environment alone, and `.env` stays out of that.
             keys = ScopedEnvTokenProvider(session, {"AWS_BEARER_TOKEN_BEDROCK": self.api_key})
@@ -76,7 +78,8 @@ class Account:
                 "No AWS credentials were found. Put AWS_BEARER_TOKEN_BEDROCK (a Bedrock API key) "
                 "or AWS_PROFILE in your .env file."
             )
-        region = self.region or session.get_config_variable("region")
+        region = self.region or profile_region
         if not region:
             raise SettingError("No AWS region is set. Put AWS_REGION=us-east-1 in your .env file.")
+        validate_region_name(region)
         return session, region

@@ -34,7 +34,10 @@ def bedrock_client() -> Any:
 def anthropic_client() -> "Anthropic":
     """A client from the anthropic SDK."""
     name = backend()
-    return cast("Anthropic", _anthropic_client(name, _destination(name)))
+    to = _destination(name)
+    if _anthropic_client(name, to).is_closed():  # as it is after `with anthropic_client():`
+        _anthropic_client.cache_clear()
+    return cast("Anthropic", _anthropic_client(name, to))
 
 
 def bedrock_model_id() -> str:

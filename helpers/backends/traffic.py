@@ -9,6 +9,7 @@ from typing import Any
 from helpers.backends import budget
 from helpers.backends.isolation import isolated
 from helpers.backends.keys import without_secrets
+from helpers.backends.models import model_named
 
 _LABELS = {
     "practice": "practice model",
@@ -41,7 +42,7 @@ def recent() -> list[Exchange]:
 
 
 def label(backend: str, model: str) -> str:
-    return _LABELS[backend].format(model=model)
+    return _LABELS[backend].format(model=model_named(model).id)
 
 
 def watch_boto3(client: Any, backend: str) -> Any:

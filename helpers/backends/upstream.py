@@ -94,6 +94,8 @@ def _reply_in(response: httpx2.Response, where: str) -> Reply:
         if response.is_error:
             error = body["error"]
             message = error if isinstance(error, str) else error["message"]
+            if response.status_code == 401:  # Converse has no such status, so say it in words
+                message = f"The key was refused: {message}"
             raise ServiceError(response.status_code, without_secrets(message))
         return {
             "content": list(body["content"] or []),
@@ -110,9 +112,9 @@ def _reply_in(response: httpx2.Response, where: str) -> Reply:
 
 def _address(text: str, setting_name: str) -> httpx2.URL:
     """A server's address as people write it: with or without http:// and /v1."""
-    text = re.sub(r"(/v1(/messages)?)?/*$", "", text)
+    text = text if "://" in text else f"http://{text}"
     try:
-        url = httpx2.URL(text if "://" in text else f"http://{text}")
+        url = httpx2.URL(re.sub(r"(/v1(/messages)?)?/*$", "", text))
         if url.scheme in ("http", "https") and re.fullmatch(rb"[\w.:-]+", url.raw_host):
             return url
     except httpx2.InvalidURL:

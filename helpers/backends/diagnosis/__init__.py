@@ -1,6 +1,7 @@
 """Try the chosen backend with one small tool call, and name the fix for whatever fails."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from helpers.backends import clients
@@ -27,14 +28,11 @@ def diagnose(sdks: Sequence[str] = ("boto3", "anthropic")) -> Diagnosis:
     findings = check_settings()
     if not Diagnosis("", findings).ok:
         return Diagnosis("", findings)
-    tried: dict[Finding, list[str]] = {}
-    for sdk in sdks:
-        tried.setdefault(_try(sdk), []).append(sdk)
-    results = (
-        Finding(found.kind, f"{' and '.join(names)}: {found.what}", found.fix, found.detail)
-        for found, names in tried.items()
-    )
-    return Diagnosis(clients.who_answers(), (*findings, *results))
+    outcomes = {sdk: _try(sdk) for sdk in sdks}
+    if len({outcome.what for outcome in outcomes.values()}) == 1:
+        outcomes = {" and ".join(outcomes): outcomes[sdks[0]]}
+    named = (replace(found, what=f"{sdk}: {found.what}") for sdk, found in outcomes.items())
+    return Diagnosis(clients.who_answers(), (*findings, *named))
 
 
 def _try(sdk: str) -> Finding:

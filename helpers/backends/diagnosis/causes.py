@@ -90,7 +90,7 @@ _BEDROCK = (
 )
 _CLAUDE_API = (
     (
-        r"\[401\]",
+        r"\[401\]|key was refused",
         "the Claude API does not accept this key.",
         "Copy ANTHROPIC_API_KEY into .env again, or make a new key in the Claude Console.",
     ),

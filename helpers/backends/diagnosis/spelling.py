@@ -25,6 +25,7 @@ SETTINGS = (
     "COURSE_LANG",
     "COURSE_LOCAL_URL",
     "COURSE_MODEL",
+    "COURSE_PRACTICE_THINKS",
     "COURSE_TIMEZONE",
 )
 _OTHER_NAMES = {"aws": "bedrock", "claude": "anthropic", "ollama": "local", "llama-server": "local"}
