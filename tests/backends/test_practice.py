@@ -16,6 +16,7 @@ from helpers.schemas import tool_spec
 from helpers.xml_tools import construct_function_results, describe_tools, parse_function_calls
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
+TEXT = st.text("ab1 \n\"'\\,;.?=[]{}<>&天，３", max_size=20)
 NOW, LATER = "2027-01-02 09:30:00+01:00", "2027-06-28 09:30:00+02:00"
 CLOCK, ADD, SET = "get_current_datetime", "add_duration_to_datetime", "set_reminder"
 NAMES = [CLOCK, ADD, SET, "list_reminders", "delete_reminder", "calculator", "get_weather"]
@@ -135,6 +136,12 @@ def test_with_no_tools(question, words):
         ("Set a reminder for my exam. It's in ten days.", doctor("my exam", 10, "days")),
         ("Remind me in half an hour to stir", doctor("stir", 30, "minutes")),
         ("Remind me to call Sam | In 3 days", doctor("call Sam", 3, "days")),
+        ("Remind me to jog before work | two days", doctor("jog before work", 2, "days")),
+        ("提醒我在2027-03-01 10:00交房租", chain((SET, "交房租", "2027-03-01 10:00"))),
+        (
+            "Remind me to pay on 2027-03-01 and to vote on 2027-04-01",
+            [[(SET, "pay", "2027-03-01"), (SET, "vote", "2027-04-01")]],
+        ),
         ("Set a reminder | feed the cat | in 2 hours", doctor("feed the cat", 2, "hours")),
         ("一百七十七天后提醒我去看医生。", doctor("去看医生", 177, "days")),
         ("Remind me to run tomorrow at 9am", chain((CLOCK,), (SET, "run", "2027-01-03 09:00:00"))),
@@ -182,6 +189,7 @@ def test_calls(question, rounds):
         ("Remind me to nap. Write a poem tomorrow.", "do not understand"),
         ("Remind me to take pills every day at 9am", "repeats"),
         ("Remind me to pay on the 5th at 9am", "When should"),
+        ("Remind me to pack 3 days before the trip on 2027-03-01", "When should"),
         ("Remind me to call Sam | never mind", "undone"),
         ("Add a user called Di | never mind", "undone"),
     ],
@@ -278,6 +286,24 @@ def test_one_corrected_call(error, second):
     rounds, text = talk(TWO_WEEKS, [SHIFT], [ValueError(error)] * 2)
     assert [call[1:] for [call] in rounds[1:]] == ([second] if second else [])
     assert "That failed" in text or "will not guess" in text
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        tool("add_event", "Add an event on a date.", date="string", guests="integer"),
+        tool("days_until", "Days from today until a date.", date="string"),
+        tool("convert_time", "Convert the current time to another zone."),
+        tool("get_user_by_email", email="string"),
+    ],
+)
+def test_a_tool_for_something_else_is_left_alone(other):
+    question = "What time is it? When is 3 days after 2027-03-01? Who is user 2?"
+    assert not calls_in(once(question, [other]))
+
+
+def test_a_result_that_ends_in_a_question_mark_is_not_our_question():
+    assert "do not understand" in talk("call get_user | Sing", results=["Who?"])[1]
 
 
 def test_a_value_that_the_schema_left_out():
@@ -417,14 +443,14 @@ def test_any_operands(first, second, operator):
 
 
 @seeded
-@given(st.text(max_size=20) | st.integers() | st.lists(st.booleans() | st.text(max_size=3)))
+@given(TEXT | st.integers() | st.lists(st.booleans() | TEXT))
 def test_any_value_is_sent_as_given(value):
     [call] = calls_in(once(f"call get_user with x={json.dumps(value, ensure_ascii=False)}"))
     assert call["input"] == {"x": value}
 
 
 @seeded
-@given(st.text())
+@given(TEXT)
 def test_unknown_text_calls_nothing(text):
     assert not calls_in(once(f"Compose a sonnet on {text}"))
 

@@ -19,6 +19,7 @@ PRODUCT = r"(?:\b(?:product|item)\b(?!'s| (?!by|with|info|detail|record|to|from|
 REMINDER = "(?:remind|alarm|提醒)"
 ID = {"id": (r"\bid\b|number|编号", "number")}
 NAME = {"name": ("name|title|名", "string")}
+SOMETHING_ELSE = r"^(?:extract|export|record|convert)|\b(?:until|between|by (?:e ?mail|name))\b"
 
 # A tool is of the first kind that it matches.
 KINDS = {
@@ -58,8 +59,9 @@ KINDS = {
     "get_user": Kind(f"{GET}.*{USER}", ("tool that looks up users", "查询用户的工具"), ID),
     "get_product": Kind(f"{GET}.*{PRODUCT}", ("tool that looks up products", "查询产品的工具"), ID),
     "add_duration": Kind(
-        r"\b(?:add|shift|offset|move).*\b(?:duration|day|date|time|week|hour|minute|month|year)"
-        r"|(?:date|time|days) (?:add|plus|after|shift|offset|math|arithmetic|calc|from)"
+        r"\b(?:add|shift|offset|move)s? (?:(?:an?|the|some|n|to|or subtracts?|given|whole|specified"
+        r"|\w+ of) )*(?:duration|day|date|time|week|hour|minute|month|year)"
+        r"|(?:date|time|days) (?:add|plus|after|shift|offset|math|arithmetic|calc|from now)"
         "|(?:future|calculate) date|(?:日期|时间).*加",
         ("tool for date arithmetic", "计算日期的工具"),
         {
@@ -69,8 +71,9 @@ KINDS = {
         },
     ),
     "clock": Kind(
-        r"(?:current|local|today's) (?:local )?(?:date|time|day)|\b(?:now|clock|today)\b"
-        r"|^(?:get|what|tell) (?:the )?(?:date|time)+(?: time| is it)?$|(?:当前|现在).*[时日]",
+        r"(?:current|local|today'?s) (?:local )?(?:date|time|day)|\bclock\b|^(?:get )?(?:now|today)$"
+        r"|^(?:get|what|tell|return)s? (?:the )?(?:date|time)+(?: and time| time)?"
+        r"(?: is it| now)?$|^(?:date|time)+ now$|(?:date|time)(?: it is)? (?:right )?now$|(?:当前|现在).*[时日]",
         ("clock", "时钟"),
     ),
     "calculator": Kind(
@@ -94,7 +97,7 @@ def spaced(name: str) -> str:
 def kind_of(tool: Tool) -> str | None:
     summary = re.split(r"[.。](?:\s|$)|。", (tool.get("description") or "")[:200].lower())[0]
     for text in (spaced(tool["name"]), summary):
-        if text.startswith(("extract", "export")):
+        if re.search(SOMETHING_ELSE, text):
             return None
         for name, kind in KINDS.items():
             if re.search(kind.called, text):

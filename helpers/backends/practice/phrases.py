@@ -17,8 +17,9 @@ JOINT = re.compile(
     re.I,
 )
 COURTESY = re.compile(
-    r"^(?:(?:please|(?:can|could|would|will) you|i(?:'d like| want| need) you to|now|ok|okay)"
-    r",? |请问,?|请你?|麻烦你?|你?(?:能不能|可以|能)|帮我|帮忙)+"
+    r"^(?:(?:please|(?:can|could|would|will) you|i(?:'d like| want| need) you to|now|ok|okay"
+    r"|and|also|then)"
+    r",? |请问,?|请你?|麻烦你?|你?(?:能不能|可以|能)|帮我|帮忙|那么?)+"
     r"|(?:,? (?:please|for me)|,?(?:好吗|可以吗)|[吗呢吧呀啊])$",
     re.I,
 )

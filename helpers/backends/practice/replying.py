@@ -62,7 +62,8 @@ def answer(request: Request) -> Reply:
     question = thread[0].text
     job = job_in(question) or Job("", question)
     chinese = any(wish.chinese for wish in wishes) if wishes else looks_chinese(question)
-    calls, answers = replay(wishes, thread, chat) if wishes else ([], _no_request(thread[0]))
+    calls, answers = replay(wishes, thread, chat)
+    answers = answers or ([] if calls else _no_request(thread[-1]))
     if choice.get("type") == "none" and calls:
         calls, answers = [], [*answers, TOOLS_OFF]
     calls = _as_chosen(calls, choice, tools, job)

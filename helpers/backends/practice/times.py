@@ -65,6 +65,7 @@ def unit_named(word: str) -> str | None:
 def when(text: str) -> When | None:
     text = re.sub(r"^(?:on |for |在|于)", "", text.strip(" ,"), flags=re.I)
     text = re.sub("^([今明])([早晚])上?", r"\1天\2上", text)
+    text = re.sub(r"(?i)^tonight at (\d\d?(?::\d\d)?)(?: ?pm)?$", r"today at \1pm", text)
     if len(text) > MAX_LENGTH:
         return None
     if found := _day(text) or _shifted(text):

@@ -22,7 +22,9 @@ from helpers.backends.practice.times import (
 )
 from helpers.backends.practice.using import require, use
 
-WHAT = "(?:date and time|time and date|datetime|dates?|time|day(?: of the week)?|weekday)"
+WHAT = (
+    "(?:(?:date|time) and (?:the )?(?:date|time)|datetime|dates?|time|weekday|day(?: of the week)?)"
+)
 NOW = "(?: (?:right )?now| today)?"
 WHAT_ZH = "(?:几点钟?|什么时[间候]|几月几[号日]|几号|哪一?天|什么日[期子]|(?:星期|周|礼拜)几)了?"
 

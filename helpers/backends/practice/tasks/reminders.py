@@ -3,10 +3,10 @@
 import re
 
 from helpers.backends.practice.numbers import NUMBER_ZH, number
-from helpers.backends.practice.phrases import ASKING, ASKING_ZH, HAN, knows
+from helpers.backends.practice.phrases import ASKING, ASKING_ZH, HAN, Each, knows
 from helpers.backends.practice.steps import Chat, GiveUp, Task, shown
 from helpers.backends.practice.tasks.dates import settle, spoken
-from helpers.backends.practice.times import MONTH, WEEKDAYS, When, moment_in, when
+from helpers.backends.practice.times import MONTH, UNIT, WEEKDAYS, When, moment_in, when
 from helpers.backends.practice.using import ask, require, use
 
 SET = "(?:remind me|(?:set|create|add|make|schedule)(?: up| me)? (?:a|another) reminder)"
@@ -15,7 +15,8 @@ REPEATS = r"\b(?:every|each) \w+|\b(?:daily|weekly|monthly)\b|每[天周月年�
 # Words about time that are left in the content mean that the time was only partly understood.
 LOOSE_TIME = (
     rf"\b(?:tomorrow|tonight|(?:next|this) (?:week|month|year|morning|afternoon|evening)"
-    rf"|{'|'.join(WEEKDAYS)}|the \d+(?:st|nd|rd|th)|{MONTH} \d+|at \d+|before|after)(?!'s)\b"
+    rf"|{'|'.join(WEEKDAYS)}|the \d+(?:st|nd|rd|th)|{MONTH} \d+|at \d+)(?!'s)\b"
+    rf"|\b(?:{UNIT}) (?:before|after)\b|\b(?:before|after|by|until)$"
     r"|\d[-/]\d+[-/]\d|\bin \w+ (?:hour|day|week)|^(?:[上中下]午|[早晚]上|下个?[周月]|[前后半]|\d)"
 )
 SECOND_SENTENCE = r"[?!;。]|(?<!\bDr)(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bSt)\. "
@@ -28,7 +29,7 @@ def plan(text: str) -> tuple[str, When | None] | None:
     if re.search(SECOND_SENTENCE, text):
         return None
     text = text.strip(" ,:")
-    cuts = [0, *(each.end() for each in re.finditer(f"[ ,:]|{HAN}|(?={HAN})", text)), len(text)]
+    cuts = [0, *(each.end() for each in re.finditer(f"(?={HAN})|{HAN}|[ ,:]", text)), len(text)]
     splits = [(text[cut:], text[:cut]) for cut in cuts] + [(text[:cut], text[cut:]) for cut in cuts]
     for content, time in sorted(splits, key=lambda split: len(split[0])):
         if wanted := when(time.rstrip(": ")):
@@ -36,6 +37,18 @@ def plan(text: str) -> tuple[str, When | None] | None:
                 return _trimmed(content), wanted
             break
     return _trimmed(text), None
+
+
+def plans(text: str) -> Each | None:
+    """One plan, or each in "to pay in 3 days and to call Sam in 5 days"."""
+    found = [plan(piece) for piece in re.split(",? and (?=to |about )", text)]
+    if not all(each and each[1] for each in found):
+        found = [plan(text)]
+    return Each(found) if all(found) else None
+
+
+def _time_given(reply: str) -> When | None:
+    return when(reply) or when(f"in {reply}")
 
 
 def _trimmed(content: str) -> str:
@@ -50,7 +63,7 @@ def _trimmed(content: str) -> str:
         f"(?P<first>.+?)??,?(?:请|记得)?{SET_ZH}(?P<rest>.+)?",
     ],
     first=when,
-    rest=plan,
+    rest=plans,
 )
 def remind(
     chat: Chat, first: When | None = None, rest: tuple[str, When | None] = ("", None)
@@ -66,7 +79,7 @@ def remind(
     if not content:
         content = yield from ask(("What should I remind you about?", "要提醒你什么？"), _trimmed)
     if not wanted:
-        wanted = yield from ask(("When should I remind you?", "要在什么时候提醒你？"), when)
+        wanted = yield from ask(("When should I remind you?", "要在什么时候提醒你？"), _time_given)
     moment = yield from settle(chat, wanted)
     result = yield from use(chat, "set_reminder", content=content, time=moment)
     if isinstance(result, dict) and (stored := moment_in(result)):

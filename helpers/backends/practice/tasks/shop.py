@@ -91,7 +91,7 @@ def price_in(reply: str) -> Decimal | None:
 
 @knows(
     [
-        rf"{ADD}(?:user|customer)(?:,? (?:called |named )?{NAME})?{TO_SHOP}"
+        rf"{ADD}(?:user|customer){TO_SHOP}(?:,? (?:called |named )?{NAME})?{TO_SHOP}"
         rf"(?:(?:[,.]? {EMAIL_LEAD}|,? [(<]?(?=\S+@))(?P<email>[^\s)>]+)[)>]?)?{TO_SHOP}",
     ],
     [
@@ -110,7 +110,7 @@ def add_user(chat: Chat, name: str = "", email: str = "") -> Task:
 
 @knows(
     [
-        rf"{ADD}(?:product|item)(?:,? (?:called |named )?{NAME})?{TO_SHOP}"
+        rf"{ADD}(?:product|item){TO_SHOP}(?:,? (?:called |named )?{NAME})?{TO_SHOP}"
         rf"(?:(?:[,.]? {PRICE_LEAD}|, ){PRICE})?{TO_SHOP}"
     ],
     [
