@@ -27,6 +27,7 @@ def unexecuted_cells(notebook, folder):
     for number, cell in enumerate(code_cells(notebook), start=1):
         if cell.execution_count != number:
             yield f"code cell {number} was not run in its turn: use `python start.py refresh`"
+            return
 
 
 def unchecked_cells(notebook, folder):

@@ -66,6 +66,16 @@ def _parser() -> argparse.ArgumentParser:
     serve = command("serve", "run the practice endpoint for any client on this machine")
     serve.add_argument("--port", type=int, default=0, help="default: any free port")
 
+    grade = command("grade", "mark a class's notebooks with the course's own checks", "--lang")
+    grade.add_argument("submissions", metavar="SUBMISSIONS", type=Path, help="a folder or a zip")
+    grade.add_argument("--out", metavar="DIR", type=Path, required=True, help="for the results")
+    grade.add_argument("--lessons", metavar="02-05", help="default: all that were handed in")
+    grade.add_argument("--jobs", metavar="N", type=int, help="default: one for each core")
+    about = "computing time for one statement (default: 10)"
+    grade.add_argument("--timeout", metavar="SECONDS", type=float, default=10.0, help=about)
+    about = "where there is no sandbox, run students' code with your own rights"
+    grade.add_argument("--allow-unconfined", action="store_true", help=about)
+
     test = command("test", "run the tests; other options go to pytest", "--dir", "--lang")
     test.add_argument("--live", action="store_true", help="run the lessons on your own backend")
 

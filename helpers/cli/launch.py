@@ -4,14 +4,16 @@ import os
 import sys
 import sysconfig
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from jupyterlab.labapp import LabApp
+from nbformat.sign import NotebookNotary
 
 from helpers.backends.language import EDITION_FILE
 from helpers.cli.folders import chosen_edition, chosen_folder
-from helpers.cli.init import fill
-from helpers.cli.lessons import lessons_in
+from helpers.cli.init import fill, fresh_copy
+from helpers.cli.lessons import drop_widget_views, lessons_in
 from helpers.exercises import last_lesson
 
 # The file browser shows .env and .env.example, and no other name that starts with a dot.
@@ -23,6 +25,10 @@ def run(folder: Path | None, lang: str | None, extra: list[str]) -> int:
     folder = chosen_folder(folder, lang)
     lang = chosen_edition(folder, lang)
     fill(folder, lang)
+    # Jupyter trusts by content, so this vouches for untouched copies and for nothing else.
+    notary = NotebookNotary()
+    for lesson in lessons_in(lang):
+        notary.sign(fresh_copy(lesson))
     print(f"Your lessons are in {folder}")
     print("Leave this window open while you work. To stop, press Ctrl+C twice.", flush=True)
 
@@ -34,11 +40,18 @@ def run(folder: Path | None, lang: str | None, extra: list[str]) -> int:
     return 0
 
 
+def before_saving(model: dict[str, Any], **_: Any) -> None:
+    """Or the next visit would show "Error displaying widget" wherever one had been."""
+    if model.get("type") == "notebook" and model.get("content"):
+        drop_widget_views(model["content"])
+
+
 def _options(folder: Path, lang: str) -> list[str]:
     return [
         f"--ServerApp.root_dir={folder}",
         "--ServerApp.allow_root=True",  # a container often has no other user
         "--ContentsManager.allow_hidden=True",
+        f"--ContentsManager.pre_save_hook={__name__}.before_saving",
         *(f"--ContentsManager.hide_globs={pattern}" for pattern in HIDDEN),
         f"--LabApp.default_url={_first_page(folder, lang)}",
         f"--LabApp.workspaces_dir={folder / WORKSPACES}",

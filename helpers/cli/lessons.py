@@ -1,7 +1,9 @@
 """Find, read and write the course's notebooks."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -63,6 +65,13 @@ def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def drop_widget_views(notebook: Mapping[str, Any]) -> None:
+    """A saved widget is dead. Without its view, a reader sees the static HTML beside it."""
+    for cell in notebook["cells"]:
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
 
 
 def tagged(cell: NotebookNode, tag: str) -> bool:

@@ -9,6 +9,7 @@ from helpers.cli.environment import lesson_environment
 from helpers.cli.lessons import (
     as_bytes,
     code_cells,
+    drop_widget_views,
     edition_of,
     lesson_numbered,
     lessons_in,
@@ -17,7 +18,6 @@ from helpers.cli.lessons import (
 )
 from helpers.cli.runner import CellFailed, execute
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # The kernel's own account of itself would name a Python version.
 KERNEL = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -43,6 +43,7 @@ def refresh(path: Path) -> bool:
         execute(notebook, variables)
     notebook.metadata.update(KERNEL)
     notebook.metadata.pop("widgets", None)
+    drop_widget_views(notebook)
     for cell in code_cells(notebook):
         cell.metadata.pop("execution", None)
         cell.outputs = _stable(cell.outputs)
@@ -56,8 +57,6 @@ def _stable(outputs: list[NotebookNode]) -> list[NotebookNode]:
     for output in outputs:
         if output.output_type == "error":
             output.traceback = [f"{output.ename}: {output.evalue}"]
-        # A saved widget is dead. Without its view, readers see the static HTML beside it.
-        output.get("data", {}).pop(WIDGET_VIEW, None)
         if output.output_type == "stream" and kept and kept[-1].get("name") == output.name:
             kept[-1].text += output.text  # timing decides where the kernel splits printed text
         else:

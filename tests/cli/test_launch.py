@@ -6,10 +6,18 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
+
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from helpers.cli.launch import WORKSPACES, _first_page
+from helpers.cli.lessons import read
 from helpers.exercises import store
+
+WIDGET = new_output(
+    "display_data", {"text/html": "still", "application/vnd.jupyter.widget-view+json": {}}
+)
+WITH_WIDGET = {"type": "notebook", "content": new_notebook(cells=[new_code_cell(outputs=[WIDGET])])}
 
 
 def test_jupyterlab_serves_the_learners_folder_on_our_own_kernel(tmp_path):
@@ -32,22 +40,27 @@ def test_jupyterlab_serves_the_learners_folder_on_our_own_kernel(tmp_path):
                 time.sleep(0.05)
             about = json.loads(next(tmp_path.glob("runtime/jpserver-*.json")).read_bytes())
 
-            def get(path):
-                url = f"{about['url']}{path}?token={about['token']}"
-                with build_opener(ProxyHandler({})).open(url, timeout=30) as response:
+            def ask(path, **options):
+                request = Request(f"{about['url']}{path}?token={about['token']}", **options)
+                with build_opener(ProxyHandler({})).open(request, timeout=30) as response:
                     return json.load(response)
 
-            kernel = get("api/kernelspecs")["kernelspecs"]["python3"]["spec"]
-            names = {entry["name"] for entry in get("api/contents")["content"]}
-            settings = get("api/contents/.env")
+            kernel = ask("api/kernelspecs")["kernelspecs"]["python3"]["spec"]
+            names = {entry["name"] for entry in ask("api/contents")["content"]}
+            settings = ask("api/contents/.env")
+            lesson = ask(f"api/contents/{min(name for name in names if name.endswith('.ipynb'))}")
+            ask("api/contents/mine.ipynb", method="PUT", data=json.dumps(WITH_WIDGET).encode())
         finally:
             server.terminate()
 
     assert Path(about["root_dir"]) == folder
     assert "ipykernel_launcher" in kernel["argv"]
     assert {name for name in names if name.startswith(".")} == {".env", ".env.example"}
-    assert any(name.startswith("00_") for name in names)
     assert settings["writable"]
+    assert lesson["name"].startswith("00_")
+    code = [cell for cell in lesson["content"]["cells"] if cell["cell_type"] == "code"]
+    assert {cell["metadata"]["trusted"] for cell in code} == {True}
+    assert read(folder / "mine.ipynb").cells[0].outputs[0].data == {"text/html": "still"}
 
 
 def test_it_opens_on_the_first_lesson_and_later_where_the_learner_left_off(course, learner_folder):

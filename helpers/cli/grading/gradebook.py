@@ -1,0 +1,28 @@
+"""grades.csv, written so that Excel changes no name and runs none."""
+
+import csv
+import re
+from pathlib import Path
+
+from helpers.cli.grading.roster import Student
+from helpers.exercises.kit import Exercise
+
+MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+NOT_READ_AS_TEXT = re.compile(rf"[\W\d].*|true|false|{MONTH}[\W\d]*\d", re.IGNORECASE)
+
+
+def write_grades(path: Path, students: list[Student], exercises: list[Exercise]) -> None:
+    # Without the byte order mark, Excel reads the file in the machine's own code page.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        ids = [exercise.id for exercise in exercises]
+        csv.writer(file).writerow(["student", *ids, "total"])
+        # Quotes keep a name whole where Excel splits at semicolons.
+        rows = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        for student in students:
+            marks = [int(student.passed(id)) for id in ids]
+            rows.writerow([as_text(student.name), *marks, sum(marks)])
+
+
+def as_text(name: str) -> str:
+    """Excel would make 7 of "007", a date of "1-2" and a formula of "=A1", quoted or not."""
+    return f"'{name}" if NOT_READ_AS_TEXT.fullmatch(name) else name

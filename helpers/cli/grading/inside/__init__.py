@@ -1,0 +1,1 @@
+"""The part of grading that shares a process with a student's code."""

@@ -1,0 +1,81 @@
+"""A worker: run the one job on standard input or, with --fork, a job in each copy of itself."""
+
+import gc
+import os
+import socket
+import sys
+from importlib import import_module
+
+from helpers.backends import loopback
+from helpers.cli.grading.inside.running import run_job
+from helpers.cli.grading.inside.shell import Shell
+from helpers.cli.grading.marks import MAX_DISK, MAX_MEMORY, MAX_THREADS
+from helpers.exercises import exercises
+
+COMMON_IMPORTS = [
+    "boto3",
+    "docstring_parser",
+    "helpers.backends.server",
+    "helpers.display",
+    "helpers.toolbox",
+    "ipywidgets",
+    "jsonschema_rs",
+    "pydantic.main",
+]
+
+
+def main() -> None:
+    shell = Shell.quiet()
+    exercises()
+    if sys.argv[1:2] == ["--fork"]:
+        _warm_up(sys.argv[2:])
+        orders = reports = _fork_for_each_job()
+    else:
+        orders, reports = os.dup(0), os.dup(1)
+    if sys.platform == "linux":
+        from helpers.cli.grading.inside.enclosure import set_limits
+
+        set_limits(2 * MAX_MEMORY, MAX_DISK, MAX_THREADS)
+    with open(orders, "rb", closefd=False) as file:
+        order = file.readline()
+    run_job(order, reports, shell)
+    os._exit(0)  # A student's threads and exit handlers are not waited for.
+
+
+def _warm_up(modules: list[str]) -> None:
+    """Do once what every notebook would do. No thread or socket is made: a fork would share it."""
+    from helpers import tool_schema, toolbox
+
+    for name in COMMON_IMPORTS + modules:
+        import_module(name)
+    loopback.boto3_at("http://127.0.0.1")
+    tool_schema(toolbox.calculator)
+    gc.freeze()
+
+
+def _fork_for_each_job() -> int:
+    """Returns only in an enclosed copy, with its channel.
+
+    The original never reads a job or a report, so a copy inherits nothing of another student's.
+    """
+    from helpers.cli.grading.inside.enclosure import enclose
+
+    control = socket.socket(fileno=os.dup(0))
+
+    def wait_for_the_end() -> None:
+        os.close(channels[0])
+        control.recv(1)
+
+    while channels := socket.recv_fds(control, 1, 1)[1]:
+        if (keeper := os.fork()) == 0:
+            enclose(MAX_DISK, until=wait_for_the_end)
+            control.close()
+            return channels[0]
+        os.close(channels[0])
+        if os.waitpid(keeper, 0)[1]:
+            break
+        control.sendall(b".")
+    raise SystemExit
+
+
+main()
