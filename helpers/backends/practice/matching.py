@@ -71,9 +71,11 @@ KINDS = {
         },
     ),
     "clock": Kind(
-        r"(?:current|local|today'?s) (?:local )?(?:date|time|day)|\bclock\b|^(?:get )?(?:now|today)$"
+        r"(?:current|local|today'?s) (?:local )?(?:date|time|day)|\bclock\b"
+        r"|^(?:get )?(?:now|today)$"
         r"|^(?:get|what|tell|return)s? (?:the )?(?:date|time)+(?: and time| time)?"
-        r"(?: is it| now)?$|^(?:date|time)+ now$|(?:date|time)(?: it is)? (?:right )?now$|(?:当前|现在).*[时日]",
+        r"(?: is it| now)?$|^(?:date|time)+ now$"
+        r"|(?:date|time)(?: it is)? (?:right )?now$|(?:当前|现在).*[时日]",
         ("clock", "时钟"),
     ),
     "calculator": Kind(
