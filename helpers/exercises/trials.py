@@ -1,5 +1,6 @@
 """One call of a learner's function, and what a judge can ask about it."""
 
+import dis
 import traceback
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -44,7 +45,9 @@ class Trial:
     def expect(self, value: Any, cause: str) -> None:
         """NotYet unless the call returned `value`."""
         if self.error is not None:
-            self._fail(explain(self.error), preview(value))
+            # The judge's cause fits a decision to refuse the input. It would not fit a typo.
+            advice = f"{cause} " if _raised_on_purpose(self.error) else ""
+            self._fail(advice + explain(self.error), preview(value))
         self.require(self.value == value, preview(value), cause)
 
     def raised(self, cause: str, kind: Any = Exception) -> Any:
@@ -100,6 +103,17 @@ def explain(error: BaseException) -> str:
         kind=kind, line=frame.lineno, function=frame.name
     )
     return f"{where} `{shortened(frame.line)}`" if frame.line else where
+
+
+def _raised_on_purpose(error: BaseException) -> bool:
+    """Whether `error` comes from a `raise` that the learner wrote."""
+    last = error.__traceback__
+    assert last
+    while last.tb_next:
+        last = last.tb_next
+    code = last.tb_frame.f_code
+    by_raise = code.co_code[last.tb_lasti] == dis.opmap["RAISE_VARARGS"]
+    return by_raise and author_of(code.co_filename) == "learner"
 
 
 def _copied(value: Any) -> Any:

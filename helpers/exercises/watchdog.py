@@ -63,9 +63,12 @@ class Watchdog:
 
     def _stop(self) -> None:
         self.stopped = True
-        for thread in list(self._threads):
-            for frame in _stack_of(thread):
-                frame.f_trace_opcodes = True  # `while True: pass` never reaches a next line.
+        # Python 3.11 reports no new line in `while True: pass`. Later versions do, and some
+        # of them crash when opcodes are traced in several threads.
+        if sys.version_info < (3, 12):
+            for thread in list(self._threads):
+                for frame in _stack_of(thread):
+                    frame.f_trace_opcodes = True
 
     def _wait(self, outcome: Future[T], worker: threading.Thread) -> None:
         """Wait in short steps, which lets the notebook's stop button through."""

@@ -65,6 +65,11 @@ def test_whatever_an_answer_does_is_explained(verdict_of, code, words):
     assert words in repr(verdict)
 
 
+def test_the_judges_cause_is_given_for_a_refusal_but_not_for_a_typo(verdict_of):
+    assert "Double it." in verdict_of("def answer(n): raise ValueError(n)", doubles).cause
+    assert "Double it." not in verdict_of("def answer(n): return m * 2", doubles).cause
+
+
 def test_a_flood_of_printing_is_cut_short_and_hidden(verdict_of, capsys):
     def measures(answer, random):
         call(len, call(answer).printed).expect(100_000, "")
