@@ -1,6 +1,8 @@
 """Every test runs on the practice backend, in a folder and a home of its own."""
 
+import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -17,3 +19,17 @@ def learner_folder(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
     return folder
+
+
+@pytest.fixture
+def recorded():
+    """A function from a file's name to its real Claude exchanges. Without them, the test skips."""
+    folder = os.environ.get("RECORDED_EXCHANGES")
+    if not folder:
+        pytest.skip("RECORDED_EXCHANGES does not name a folder of recorded exchanges")
+
+    def rows(name):
+        with Path(folder, name).open(encoding="utf-8") as lines:
+            return [json.loads(line) for line in lines]
+
+    return rows

@@ -1,0 +1,54 @@
+from typing import get_args
+
+import pytest
+
+from helpers.backends.models import chosen_model, model_named, newest_model
+
+PROFILE = "us.anthropic.claude-haiku-4-5-20251001-v1:0"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "claude-haiku-4-5",
+        "claude-haiku-4-5-20251001",
+        "anthropic.claude-haiku-4-5-20251001-v1:0",
+        PROFILE,
+        f"arn:aws:bedrock:us-east-1:123456789012:inference-profile/{PROFILE}",
+    ],
+)
+def test_every_form_of_an_id_finds_the_same_model(name):
+    model = model_named(name)
+    assert (model.id, model.input_price, model.output_price) == ("claude-haiku-4-5", 1, 5)
+
+
+def test_a_chosen_bedrock_id_keeps_its_region(monkeypatch):
+    assert chosen_model().bedrock_id == "global.anthropic.claude-haiku-5-5"
+    monkeypatch.setenv("COURSE_MODEL", PROFILE)
+    assert chosen_model().bedrock_id == PROFILE
+
+
+@pytest.mark.parametrize("name", ["qwen3:8b", "claude-next-9", "claude-next-9-20280101"])
+def test_an_unknown_model_has_no_limits_and_keeps_its_id_through_converse(name):
+    model = model_named(name)
+    assert model.forced_choice and model.prefill and model.temperature
+    assert model.input_price is None and not model.retired
+    assert model_named(model.bedrock_id).id == name
+
+
+def test_retired_models():
+    assert model_named("us.anthropic.claude-3-5-sonnet-20241022-v2:0").retired
+    assert model_named("claude-sonnet-4-5-20250929").retired
+    assert not model_named("claude-sonnet-4-6").retired
+
+
+def test_the_newest_model_is_the_strictest():
+    model = newest_model()
+    assert model.thinks and not (model.forced_choice or model.prefill or model.temperature)
+
+
+def test_the_table_has_every_model_that_the_sdk_lists():
+    from anthropic.types import Model
+
+    models = [model_named(name) for name in get_args(get_args(Model)[0])]
+    assert models and [model.id for model in models if model.retired or not model.known] == []

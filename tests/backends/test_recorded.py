@@ -1,0 +1,79 @@
+"""Real exchanges that the services accepted. They catch wrong refusals and lost fields."""
+
+from base64 import b64decode
+from contextlib import suppress
+
+import pytest
+
+from helpers import ConversationStopped, chat, check_history, run_conversation
+from helpers.backends.doors.translation import to_blocks
+
+# Many recordings name a model since retired. This one accepts all that they use.
+MODEL = "claude-haiku-4-5"
+KEPT = {"messages", "system", "toolConfig", "tools", "tool_choice"}
+
+
+def with_bytes(value):
+    """A Converse body as boto3 takes and gives it."""
+    if isinstance(value, list):
+        return [with_bytes(item) for item in value]
+    if isinstance(value, dict):
+        return {
+            k: b64decode(v) if k == "redactedContent" else with_bytes(v) for k, v in value.items()
+        }
+    return value
+
+
+def converse_request(row):
+    return {"modelId": MODEL} | with_bytes({k: v for k, v in row["request"].items() if k in KEPT})
+
+
+def messages_request(row):
+    kept = {key: value for key, value in row["request"].items() if key in KEPT}
+    return {"model": MODEL, "max_tokens": 4096, **kept}
+
+
+@pytest.mark.parametrize("name", ["converse", "converse_stream", "messages", "messages_stream"])
+def test_every_request_is_accepted(doors, recorded, name):
+    rows, create = recorded(f"{name}.jsonl"), doors.anthropic.messages.create
+    send = {
+        "converse": lambda request: doors.boto3.converse(**request),
+        "converse_stream": lambda request: list(doors.boto3.converse_stream(**request)["stream"]),
+        "messages": lambda request: create(**request),
+        "messages_stream": lambda request: list(create(**request, stream=True)),
+    }[name]
+    for row in rows:
+        request = converse_request(row) if "converse" in name else messages_request(row)
+        send(request)
+        assert check_history(request).problems == []
+    assert len(doors.requests) == len(rows) > 0
+
+
+def test_every_messages_reply_arrives_unchanged(doors, recorded):
+    for row in recorded("messages.jsonl"):
+        doors.reply = row["response"]
+        message = doors.anthropic.messages.create(**messages_request(row))
+        assert message.to_dict(mode="json") == row["response"]
+
+
+def test_every_converse_reply_arrives_unchanged_and_leaves_a_valid_history(doors, recorded):
+    def some_tool() -> str:
+        """Stands in for the recording's tools."""
+        return "done"
+
+    for row in recorded("converse.jsonl"):
+        parts, reason = (
+            row["response"]["output"]["message"]["content"],
+            row["response"]["stopReason"],
+        )
+        doors.will_say(*to_blocks(parts), stop_reason=reason)
+        expected = with_bytes(parts)
+        for part in expected:
+            part.get("toolUse", {}).setdefault("type", "tool_use")  # One recording predates it.
+        history = converse_request(row)["messages"]
+        options = {"client": doors.boto3, "modelId": MODEL}
+        reply = chat(history, [some_tool], **options)
+        assert (reply["parts"], reply["stop_reason"]) == (expected, reason)
+        with suppress(ConversationStopped):
+            run_conversation(history, [some_tool], max_turns=2, **options)
+        assert check_history(history).problems == []
