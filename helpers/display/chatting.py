@@ -49,8 +49,7 @@ class Playground(Panel):
             return
         add_user_message(self.messages, question)
         length = len(self.messages)
-        # What is typed while the kernel is busy would reach it only in part.
-        self.box.value, self.box.disabled = "", True
+        self.box.value = ""
         footer = ""
         try:
             run_conversation(self.messages, self.tools, send=self._send, run=self._run)
@@ -60,8 +59,6 @@ class Playground(Panel):
             if len(self.messages) == length:  # Nothing came of it, so it can be sent again.
                 self.messages.pop()
                 self.box.value = question
-        self.box.disabled = False
-        self.box.focus()
         self._draw(self.messages, footer)
 
     def _send(self, messages: list[Message], tools: Sequence[Tool], **options: Any) -> Reply:

@@ -5,6 +5,8 @@ from typing import Any
 
 from helpers.display.html import View
 
+WAIT_FOR_TEXT = 0.2  # seconds
+
 # ipywidgets' controls are small and faint for a projector.
 STYLE = """<style>
 .tu-panel{--jp-widgets-font-size:var(--jp-content-font-size1,14px);
@@ -58,13 +60,18 @@ def dim(control: Any, idle: bool) -> None:
 
 def text_box(label: str, on_enter: Callable[[], None], placeholder: str = "") -> Any:
     """A one-line box that acts on Enter, and never on merely losing the focus."""
+    import asyncio
+
     import ipywidgets
 
     def heard(_box: Any, content: dict[str, Any], _buffers: Any) -> None:
         if content.get("event") == "submit":
-            on_enter()
+            # The browser reports Enter just before the text. Sending each key as it is typed
+            # is no cure: those updates are held back while the kernel is busy.
+            asyncio.get_running_loop().call_later(WAIT_FOR_TEXT, on_enter)
 
     box = ipywidgets.Text(description=label, placeholder=placeholder, layout={"flex": "1 1 16em"})
+    box.continuous_update = False
     box.on_msg(heard)
     return box
 

@@ -23,11 +23,12 @@ container-type:inline-size;
 background:linear-gradient(90deg,#0000 calc(50% - 1px),#8884 0 calc(50% + 1px),#0000 0) 0/25%}
 .tu .arrow{--a:#888;position:relative;min-width:0;padding:.5em .7em .1em;font-size:.93em;
 border-bottom:2px solid var(--a)}
-.tu .arrow>span{display:block;width:59cqw;overflow:hidden;white-space:nowrap;text-overflow:ellipsis}
+.tu .arrow>span{display:block;width:max-content;max-width:59cqw;overflow:hidden;white-space:nowrap;
+text-overflow:ellipsis;background:var(--jp-layout-color0,none)}
 .tu .arrow:after{content:"";position:absolute;bottom:-7px;border:6px solid #0000}
 .tu .to:after{right:-6px;border-left:10px solid var(--a)}
 .tu .fro:after{left:-6px;border-right:10px solid var(--a)}
-.tu .arrow i{position:absolute;clip-path:inset(50%)}
+.tu .arrow i,.tu .lanes i{position:absolute;clip-path:inset(50%)}
 .tu .arrow.now{--a:var(--c);font-weight:700;border-width:4px}
 .tu .arrow.now:after{bottom:-8px}
 .tu .arrow.later{opacity:.4}
@@ -139,7 +140,7 @@ def _diagram(steps: list[Step], first: int, current: int | None) -> str:
         # The route is in words too, for a screen reader and for a page with no styles.
         label = f"{number}. <i>{words(_route(step))}</i>{words(_short(step.label))}"
         arrows.append(f'<div class="{classes}" style="{place}"><span>{label}</span></div>')
-    heads = " ".join(f"<b>{words(lane)}</b>" for lane in _lanes())
+    heads = "<i> · </i>".join(f"<b>{words(lane)}</b>" for lane in _lanes())
     return f'<div class="lanes">{heads}</div><div class="lines">{"".join(arrows)}</div>'
 
 

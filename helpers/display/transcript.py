@@ -90,5 +90,5 @@ def _piece_html(piece: Piece, kind: Kind, heading: str) -> str:
     if len(piece.text) > FOLD_AFTER:
         body = folded(_("{count} characters").format(count=len(piece.text)), body)
     call_id = f" <small>{escape(piece.call_id)}</small>" if piece.call_id else ""
-    title = f"<p><b>{MARKS[kind]}{words(heading)}</b>{call_id}</p>"
-    return f'<div class="card {kind} {piece.kind}">{title}{body}</div>'
+    title = f"<div><b>{MARKS[kind]}{words(heading)}</b>{call_id}</div>"
+    return f'<blockquote class="card {kind} {piece.kind}">{title}{body}</blockquote>'
