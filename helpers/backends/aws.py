@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from helpers.backends.keys import secret
+from helpers.backends.loopback import bare_session
 from helpers.backends.settings import SettingError, setting
 
 
@@ -63,6 +64,8 @@ class Account:
         from botocore.utils import validate_region_name
 
         session = Session(profile=self.profile or None)
+        # Sharing the loader spares reading botocore's large service files again.
+        session.register_component("data_loader", bare_session().get_component("data_loader"))
         profile_region = session.get_scoped_config().get("region")  # raises for a missing profile
         if self.api_key:
             # botocore looks for this key in the environment alone, and `.env` stays out of that.

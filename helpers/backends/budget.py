@@ -56,8 +56,8 @@ def admit(model: str) -> int:
             raise _refusal("COURSE_DAILY_REQUESTS", used.request_limit, "requests")
         if used.tokens >= used.token_limit:
             raise _refusal("COURSE_DAILY_TOKENS", used.token_limit, "tokens")
-        add = "INSERT INTO requests VALUES (?, ?, 0, 0) RETURNING rowid"
-        return int(ledger.execute(add, (date.today().isoformat(), model)).fetchall()[0][0])
+        add = "INSERT INTO requests VALUES (?, ?, 0, 0)"
+        return ledger.execute(add, (date.today().isoformat(), model)).lastrowid or 0
 
 
 def charge(entry: int, input_tokens: int, output_tokens: int) -> None:
