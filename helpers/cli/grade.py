@@ -8,9 +8,10 @@ from pathlib import Path
 from helpers.backends.settings import overridden
 from helpers.cli.errors import CommandError
 from helpers.cli.grading.batch import Settings, cores, mark_all
-from helpers.cli.grading.confinement import Mode, best_mode
+from helpers.cli.grading.confinement import best_mode
 from helpers.cli.grading.files import Reader
 from helpers.cli.grading.gradebook import write_grades
+from helpers.cli.grading.marks import Mode
 from helpers.cli.grading.notebooks import Course
 from helpers.cli.grading.pages import write_pages
 from helpers.cli.grading.roster import Roster, roster_of

@@ -9,14 +9,13 @@ from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from threading import Event
+from threading import Event, Lock
 
 from tqdm import tqdm
 
 from helpers.backends.paths import DATA, PACKAGE
-from helpers.cli.grading.confinement import Mode
 from helpers.cli.grading.marking import Marking
-from helpers.cli.grading.marks import Job, Marks
+from helpers.cli.grading.marks import Job, Marks, Mode
 from helpers.cli.grading.roster import Submission
 from helpers.cli.grading.workers import Worker
 from helpers.exercises import Verdict
@@ -47,7 +46,7 @@ def mark_all(submissions: list[Submission], settings: Settings, kept: Path, jobs
     for path in pending:
         queue.put(path)
     preload = _worth_preloading([alike[0].job for alike in pending.values()])
-    cancelled = Event()
+    cancelled, counting = Event(), Lock()
 
     def work() -> None:
         with closing(Worker(settings.mode, settings.lang, preload)) as worker, suppress(Empty):
@@ -57,7 +56,7 @@ def mark_all(submissions: list[Submission], settings: Settings, kept: Path, jobs
                 path.write_text(json.dumps(asdict(marks)), encoding="utf-8")
                 for submission in pending[path]:
                     submission.marks = marks
-                with bar.get_lock():
+                with counting:
                     bar.update(len(pending[path]))
 
     bar = tqdm(total=len(submissions), initial=reused, unit="notebook", mininterval=0.5)

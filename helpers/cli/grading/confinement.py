@@ -6,13 +6,12 @@ import site
 import subprocess
 import sys
 import sysconfig
-from enum import Enum
 from pathlib import Path
 
 from helpers.backends.paths import DATA, PACKAGE
 from helpers.cli.environment import ZONE
 from helpers.cli.errors import CommandError
-from helpers.cli.grading.marks import MAX_DISK
+from helpers.cli.grading.marks import MAX_DISK, Mode
 
 WORKER = "helpers.cli.grading.inside"
 SYSTEM_FILES = ["/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc/ld.so.cache"]
@@ -25,21 +24,15 @@ Unconfined, it could read your files and keys.
 In such a container, or if you trust every submission, add --allow-unconfined."""
 
 
-class Mode(Enum):
-    FORKED = "forked"  # a warm sandbox a core, with new namespaces for each notebook
-    FRESH = "fresh"  # a new sandbox for each notebook
-    UNCONFINED = "unconfined"
-
-
 def best_mode(allow_unconfined: bool) -> Mode:
     reason = "bubblewrap was not found."
     if sys.platform == "linux" and shutil.which("bwrap"):
         # Some systems, such as Ubuntu 24.04, let nothing inside a sandbox make namespaces.
         enclosure = PACKAGE / "cli" / "grading" / "inside" / "enclosure.py"
-        for mode, trial in [(Mode.FORKED, [str(enclosure)]), (Mode.FRESH, ["-c", ""])]:
+        for mode, trial in [(Mode.FORKED, [str(enclosure)]), (Mode.FRESH, ["-c", "print(1)"])]:
             command = [*_bubblewrap(mode), sys.executable, "-I", *trial]
             result = subprocess.run(command, env={}, capture_output=True)
-            if result.returncode == 0:
+            if result.returncode == 0 and result.stdout:
                 return mode
             reason = result.stderr.decode(errors="replace").strip()
     if allow_unconfined:
@@ -49,7 +42,7 @@ def best_mode(allow_unconfined: bool) -> Mode:
 
 def worker_command(mode: Mode) -> list[str]:
     prefix = [] if mode is Mode.UNCONFINED else _bubblewrap(mode)
-    return [*prefix, sys.executable, "-X", "utf8", "-B", "-P", "-m", WORKER]
+    return [*prefix, sys.executable, "-X", "utf8", "-B", "-P", "-m", WORKER, mode.value]
 
 
 def worker_variables(scratch: str, lang: str) -> dict[str, str]:

@@ -54,7 +54,7 @@ class Reader:
             return self._folder(source, ())
         if source.suffix.lower() == ".zip":
             return self._zip(source, (), None, depth=0)
-        return self._file((source.name,), partial(source.open, "rb"), None, depth=0)
+        return self._file((source.name,), partial(_open, source), None, depth=0)
 
     def _folder(self, folder: Path, parts: Parts) -> Iterator[File]:
         for path in sorted(folder.iterdir()):
@@ -72,7 +72,7 @@ class Reader:
                 elif path.suffix.lower() == ".zip":
                     yield from self._zip(path, here, _Allowance(), depth=1)
                 else:
-                    yield from self._file(here, partial(path.open, "rb"), None, depth=0)
+                    yield from self._file(here, partial(_open, path), None, depth=0)
             except OSError as error:
                 yield File(here, problem=f"It cannot be read: {error.strerror}.")
 
@@ -139,6 +139,10 @@ def _fault_in(entry: zipfile.ZipInfo, parts: Parts) -> str:
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         return "It is compressed in an unusual way. Unzip it first."
     return ""
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _read(open: Opener, limit: int, allowance: _Allowance) -> bytes:

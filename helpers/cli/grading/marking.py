@@ -12,7 +12,7 @@ from typing import IO, Any
 import psutil
 
 from helpers.cli.grading.marks import MAX_MEMORY, MAX_PROCESSES, Job, Marks
-from helpers.cli.grading.workers import Run, Worker
+from helpers.cli.grading.workers import Run, Worker, family
 from helpers.exercises import Verdict, exercises
 from helpers.exercises.verdicts import NOT_YET
 
@@ -112,7 +112,7 @@ class Marking:
 
 def _seconds_computed(run: Run) -> float:
     """Also holds the run's processes, taken together, to their limits."""
-    processes, seconds, memory = run.processes(), 0.0, 0
+    processes, seconds, memory = family(run.root), 0.0, 0
     if len(processes) > MAX_PROCESSES + OWN_PROCESSES:
         raise _Stop("started too many processes")
     for process in processes:

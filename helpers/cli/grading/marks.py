@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from enum import Enum
 
 from helpers.exercises.verdicts import CORRECT, Verdict
 
@@ -13,6 +14,12 @@ MAX_MEMORY = 1024**3
 MAX_DISK = 64 * 1024**2
 MAX_PROCESSES = 32
 MAX_THREADS = 256
+
+
+class Mode(Enum):
+    FORKED = "forked"  # a warm sandbox for each core, and new namespaces for each notebook
+    FRESH = "fresh"  # a new sandbox for each notebook
+    UNCONFINED = "unconfined"
 
 
 @dataclass(frozen=True)

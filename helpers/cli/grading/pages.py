@@ -117,7 +117,9 @@ def _mistakes(exercises: list[Exercise], verdicts: dict[str, list[Verdict]]) -> 
         f"<td><b>{inline(title)}</b><br>{inline(causes[0])}</td></tr>"
         for (title, _gist), causes in commonest
     )
-    head = '<tr><th class="number">Students</th><th>Exercise, and what the check told them</th></tr>'
+    head = (
+        '<tr><th class="number">Students</th><th>Exercise, and what the check told them</th></tr>'
+    )
     return f"<table>{head}{rows}</table>" if rows else "<p>No wrong answers were handed in.</p>"
 
 

@@ -10,8 +10,8 @@ from helpers.cli.grading.marks import Job, Marks
 from helpers.cli.grading.notebooks import Course, parse
 
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_.*")
-CANVAS = re.compile(r"(?P<name>[^_]*)(?:_(?i:late))?_(?P<id>\d+)_\d{3,}_.+")
-ENDINGS = re.compile(r"(\s*\(\d+\))?\.(ipynb(\.txt|\.json)?|zip)$", re.IGNORECASE)
+CANVAS = re.compile(r"(?P<name>.*?)(?:_(?i:late))?_(?P<id>\d+)_\d{3,}_.+")
+ENDINGS = re.compile(r"(\s*\(\d+\))?\.ipynb(\.txt|\.json)?$", re.IGNORECASE)
 
 
 @dataclass
@@ -57,10 +57,13 @@ class _Item:
 
 def roster_of(files: Iterable[File], course: Course, lessons: list[str]) -> Roster:
     items = [_recognised(file, course) for file in files]
-    depth = _wrapping_folders(items)
+    wrapping = _wrapping_folders(items, course)
+    loose = [item for item in items if item.jobs and len(item.parts) == len(wrapping) + 1]
+    # "student_04" keeps its number, unless most loose notebooks are named with their lesson's.
+    numbered = sum(item.jobs[0].lesson in item.parts[-1] for item in loose) > len(loose) / 2
     owned: dict[tuple[str, str] | None, list[_Item]] = defaultdict(list)
     for item in items:
-        owned[_owner(item, depth, course)].append(item)
+        owned[_owner(item, wrapping, course, numbered)].append(item)
 
     roster = Roster([], [], [])
     for item in owned.pop(None, []):
@@ -106,43 +109,47 @@ def _recognised(file: File, course: Course) -> _Item:
     return _Item(file.parts, jobs, "")
 
 
-def _wrapping_folders(items: list[_Item]) -> int:
-    """How many folders stand around the whole class. A class of one has its folder kept."""
-    notebooks = [item for item in items if item.jobs]
+def _wrapping_folders(items: list[_Item], course: Course) -> Parts:
+    """The folders that stand around the whole class, as they often do in a zip."""
+    notebooks = [item for item in items if item.jobs or item.problem]
     depth = 0
-    while len({item.parts[depth] for item in notebooks}) == 1:
-        if _platform_match(notebooks[0].parts[depth]) or len(notebooks[0].parts) == depth + 1:
-            return depth if _platform_match(notebooks[0].parts[depth]) else 0
-        depth += 1
-    if not depth:
-        return 0
-    tops = {item.parts[depth] for item in notebooks}
-    folders = {item.parts[depth] for item in notebooks if len(item.parts) > depth + 1}
-    lessons = Counter(job.lesson for item in notebooks for job in item.jobs)
-    is_class = len(folders) > 1 or any(map(_platform_match, tops)) or max(lessons.values()) > 2
-    return depth if is_class else depth - 1
+    while notebooks:
+        inside = [item for item in notebooks if len(item.parts) > depth + 1]
+        folders = {item.parts[depth] for item in inside}
+        loose = [item for item in notebooks if item.jobs and len(item.parts) == depth + 1]
+        names = {(item.jobs[0].lesson, _loose_name(item, course, True)) for item in loose}
+        lessons = [lesson for lesson, name in names if name]
+        from_platform = any(_platform_match(item.parts[depth]) for item in notebooks)
+        if len(folders) > 1 or from_platform or len(set(lessons)) < len(lessons):
+            return notebooks[0].parts[:depth]
+        if loose:
+            break
+        notebooks, depth = inside, depth + 1
+    return ()  # a class of one
 
 
-def _owner(item: _Item, depth: int, course: Course) -> tuple[str, str] | None:
+def _owner(item: _Item, wrapping: Parts, course: Course, numbered: bool) -> tuple[str, str] | None:
     """A name, and the id that tells namesakes apart."""
-    if len(item.parts) <= depth or item.parts[depth] in ("", ".."):
+    top, *rest = item.parts[len(wrapping) :] or [""]
+    if item.parts[: len(wrapping)] != wrapping or top in ("", ".."):
         return None
-    top = item.parts[depth]
     if match := _platform_match(top):
         return match["name"], match["id"]
-    if top.lower().endswith(".zip"):
-        return top[: -len(".zip")], ""
-    if len(item.parts) > depth + 1:
-        return top, ""
-    if not item.jobs:
-        return None
-    # A loose notebook is named after its student, perhaps with the lesson: "ada_04.ipynb".
-    name = ENDINGS.sub("", top)
+    if rest or top.lower().endswith(".zip"):
+        return re.sub(r"(?i)\.zip$", "", top) or top, ""
+    if item.jobs and _loose_name(item, course, True):
+        return _loose_name(item, course, numbered), ""
+    return None
+
+
+def _loose_name(item: _Item, course: Course, numbered: bool) -> str:
+    """A notebook in no folder is named after its student, perhaps with the lesson: "ada_04"."""
+    name = ENDINGS.sub("", item.parts[-1])
     for stem in course.file_stems:
         name = name.replace(stem, "")
-    number = rf"(?i)(?<![^\W_])(lesson[ _-]?)?{item.jobs[0].lesson}(?![^\W_])"
-    name = re.sub(number, "", name).strip(" _-")
-    return (name, "") if name else None
+    if numbered:
+        name = re.sub(rf"(?i)(?<![^\W_])(lesson[ _-]?)?{item.jobs[0].lesson}(?![^\W_])", "", name)
+    return name.strip(" _-")
 
 
 def _platform_match(name: str) -> re.Match[str] | None:

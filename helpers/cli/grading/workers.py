@@ -11,7 +11,8 @@ from typing import IO, NoReturn
 import psutil
 
 from helpers.cli.errors import CommandError
-from helpers.cli.grading.confinement import Mode, worker_command, worker_variables
+from helpers.cli.grading.confinement import worker_command, worker_variables
+from helpers.cli.grading.marks import Mode
 
 
 @dataclass(frozen=True)
@@ -21,11 +22,6 @@ class Run:
     orders: IO[bytes]
     reports: IO[bytes]
     root: psutil.Process
-
-    def processes(self) -> list[psutil.Process]:
-        with suppress(psutil.Error):
-            return [self.root, *self.root.children(recursive=True)]
-        return []
 
 
 class Worker:
@@ -69,10 +65,17 @@ class Worker:
 
     def _warm_up(self) -> tuple[socket.socket, psutil.Process]:
         control, theirs = socket.socketpair()
-        self._cleanup.enter_context(control)
         with theirs:
-            started = self._started(["--fork", *self.preload], theirs.fileno(), subprocess.DEVNULL)
-            return control, psutil.Process(self._cleanup.enter_context(started).pid)
+            started = self._started(self.preload, theirs.fileno(), subprocess.DEVNULL)
+            process = self._cleanup.enter_context(started)
+
+        @self._cleanup.callback
+        def let_it_end() -> None:
+            control.close()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+
+        return control, psutil.Process(process.pid)
 
     @contextmanager
     def _fresh(self) -> Iterator[Run]:
@@ -104,9 +107,14 @@ class Worker:
             try:
                 yield process
             finally:
-                with suppress(psutil.Error):
-                    for child in psutil.Process(process.pid).children(recursive=True):
+                if process.poll() is None:
+                    for each in family(psutil.Process(process.pid)):
                         with suppress(psutil.Error):
-                            child.kill()
-                process.kill()
+                            each.kill()
                 process.wait()
+
+
+def family(root: psutil.Process) -> list[psutil.Process]:
+    with suppress(psutil.Error):
+        return [root, *root.children(recursive=True)]
+    return [root]

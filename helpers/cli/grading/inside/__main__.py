@@ -1,4 +1,4 @@
-"""A worker: run the one job on standard input or, with --fork, a job in each copy of itself."""
+"""A worker: run the one job on standard input or, if forked, a job in each copy of itself."""
 
 import gc
 import os
@@ -9,7 +9,7 @@ from importlib import import_module
 from helpers.backends import loopback
 from helpers.cli.grading.inside.running import run_job
 from helpers.cli.grading.inside.shell import Shell
-from helpers.cli.grading.marks import MAX_DISK, MAX_MEMORY, MAX_THREADS
+from helpers.cli.grading.marks import MAX_DISK, MAX_MEMORY, MAX_THREADS, Mode
 from helpers.exercises import exercises
 
 COMMON_IMPORTS = [
@@ -25,9 +25,10 @@ COMMON_IMPORTS = [
 
 
 def main() -> None:
-    shell = Shell.quiet()
+    shell = Shell.without_history()
     exercises()
-    if sys.argv[1:2] == ["--fork"]:
+    mode = Mode(sys.argv[1])
+    if mode is Mode.FORKED:
         _warm_up(sys.argv[2:])
         orders = reports = _fork_for_each_job()
     else:
@@ -35,7 +36,7 @@ def main() -> None:
     if sys.platform == "linux":
         from helpers.cli.grading.inside.enclosure import set_limits
 
-        set_limits(2 * MAX_MEMORY, MAX_DISK, MAX_THREADS)
+        set_limits(2 * MAX_MEMORY, MAX_DISK, None if mode is Mode.UNCONFINED else MAX_THREADS)
     with open(orders, "rb", closefd=False) as file:
         order = file.readline()
     run_job(order, reports, shell)
@@ -66,16 +67,19 @@ def _fork_for_each_job() -> int:
         os.close(channels[0])
         control.recv(1)
 
-    while channels := socket.recv_fds(control, 1, 1)[1]:
+    while True:
+        message, channels, *_rest = socket.recv_fds(control, 1, 1)
+        if not message:
+            os._exit(0)
+        if not channels:  # the end of a job whose enclosure had gone already
+            continue
         if (keeper := os.fork()) == 0:
             enclose(MAX_DISK, until=wait_for_the_end)
             control.close()
             return channels[0]
         os.close(channels[0])
-        if os.waitpid(keeper, 0)[1]:
-            break
+        os.waitpid(keeper, 0)
         control.sendall(b".")
-    raise SystemExit
 
 
 main()

@@ -25,7 +25,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def enclose(disk: int, until: Callable[[], object]) -> None:
-    """Return in a new, enclosed process. The caller ends it, and itself, when `until` returns."""
+    """Return in a new, enclosed process. When `until` returns, it ends and so does the caller."""
     _call("unshare", NEW_MOUNTS | NEW_IPC | NEW_PROCESSES | NEW_NETWORK)
     options = f"size={disk},nr_inodes=10000".encode()
     _call("mount", b"tmpfs", b"/scratch", b"tmpfs", NO_SETUID | NO_DEVICES, options)
@@ -36,32 +36,33 @@ def enclose(disk: int, until: Callable[[], object]) -> None:
         fcntl.ioctl(any_socket, SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", INTERFACE_UP))
 
     if first := os.fork():
-        until()
-        os.kill(first, signal.SIGKILL)  # Every process in a namespace ends with its first.
-        os.waitpid(first, 0)
+        os.closerange(3, 256)
+        os.waitpid(first, 0)  # Every process in a namespace ends with its first.
         os._exit(0)
     os.setsid()
-    if student := os.fork():  # A first process ignores most signals, so it is not the student's.
-        os.closerange(0, 256)
-        os.waitpid(student, 0)
-        os._exit(0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # With no handler, no signal reaches a first one.
+    if student := os.fork():
+        try:
+            until()
+            os.kill(student, signal.SIGKILL)
+            os.waitpid(student, 0)
+        finally:
+            os._exit(0)
     _call("unshare", NEW_USERS)
     _call("capset", struct.pack("II", CAPABILITIES_VERSION, 0), bytes(24))
     if number := KEYCTL.get(os.uname().machine):
         _libc.syscall(number, JOIN_NEW_KEYRING, None)  # It fails only where there are no keyrings.
 
 
-def set_limits(memory: int, file_size: int, threads: int) -> None:
+def set_limits(memory: int, file_size: int, threads: int | None) -> None:
     limits = {
         resource.RLIMIT_AS: memory,
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_FSIZE: file_size,
         resource.RLIMIT_NOFILE: 256,
     }
-    # Outside a sandbox, or before Linux 5.14, the instructor's own threads would be counted too.
-    system = os.uname()
-    version = [int(number) for number in re.findall(r"\d+", system.release)[:2]]
-    if system.nodename == "grading" and version >= [5, 14]:
+    # Before Linux 5.14, the instructor's own threads would be counted too.
+    if threads and [int(number) for number in re.findall(r"\d+", os.uname().release)] >= [5, 14]:
         limits[resource.RLIMIT_NPROC] = threads
     for kind, limit in limits.items():
         ceiling = resource.getrlimit(kind)[1]
@@ -75,12 +76,5 @@ def _call(function: str, *arguments: object) -> None:
 
 
 if __name__ == "__main__":
-    done, tell = os.pipe()
-
-    def wait_for_trial() -> None:
-        os.close(tell)
-        if not os.read(done, 1):
-            os._exit(1)
-
-    enclose(4096, until=wait_for_trial)
-    os.write(tell, b".")
+    enclose(4096, until=lambda: os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT))
+    print("enclosed", flush=True)

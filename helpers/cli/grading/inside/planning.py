@@ -71,7 +71,7 @@ def cells_to_run(cells: Sequence[Cell], exercises: Sequence[Exercise]) -> set[in
 
 
 def checks_after(cells: Sequence[Cell], exercises: Sequence[Exercise]) -> dict[int, list[Exercise]]:
-    """Where the notebook checks an exercise, and again if the student's later cells may alter it."""
+    """Where the notebook checks an exercise, and again if the student's later cells may help."""
     checks = defaultdict(list)
     for exercise in exercises:
         asked = [n for n, c in enumerate(cells) if exercise.id in CHECK_CALL.findall(c.source)]

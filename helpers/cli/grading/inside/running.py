@@ -20,7 +20,9 @@ from helpers.exercises import Verdict, exercises, judge
 from helpers.exercises.kit import Exercise
 from helpers.exercises.previews import shortened
 from helpers.exercises.trials import error_text
-from helpers.exercises.verdicts import NOT_ATTEMPTED, NOT_YET
+from helpers.exercises.verdicts import CORRECT, NOT_ATTEMPTED, NOT_YET
+
+TAMPERED = "changed the course's checks"
 
 Send = Callable[[str, str | list[str]], None]
 
@@ -55,7 +57,7 @@ class _Run:
                     cell.indirect = cell.acts = True
         chosen = cells_to_run(self.cells, self.exercises)
         checks = checks_after(self.cells, self.exercises)
-        for number in range(max(checks) + 1):
+        for number in range(max(checks, default=0) + 1):
             if number in chosen and number not in self.failures:
                 self._run_cell(number)
             for exercise in checks.get(number, []):
@@ -89,6 +91,10 @@ class _Run:
         else:
             verdict = judge(exercise.id, self.shell.user_ns)
             self._stop_if_spoiled()
+            # Whatever was patched, a check that passes nonsense proves nothing.
+            nonsense = self.shell.user_ns | dict.fromkeys(exercise.names, object())
+            if verdict.status == CORRECT and judge(exercise.id, nonsense).status == CORRECT:
+                verdict = Verdict(exercise.id, NOT_YET, f"The notebook {TAMPERED}.")
         if verdict.status == NOT_ATTEMPTED:
             for failed, failure in self.failures.items():
                 if self.cells[failed].answers(exercise):
@@ -111,7 +117,7 @@ class _Run:
     def _stop_if_spoiled(self) -> None:
         """A step that would spoil the later ones is treated like one that crashed."""
         if not self.intact():
-            reason = "changed the course's checks"
+            reason = TAMPERED
         elif isinstance(sys.exception(), MemoryError) or _peak_memory() > MAX_MEMORY:
             reason = "used too much memory"
         elif shutil.disk_usage(self.folder).free < 1024 * 1024:

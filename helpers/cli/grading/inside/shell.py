@@ -13,12 +13,12 @@ from traitlets.config import Config
 
 class Shell(InteractiveShell):
     @classmethod
-    def quiet(cls) -> "Shell":
+    def without_history(cls) -> "Shell":
         config = Config({"HistoryManager": {"enabled": False}})
         return cls.instance(config=config)
 
     def as_python(self, cell: str) -> str:
-        return self.transform_cell(cell)
+        return str(self.transform_cell(cell))  # type: ignore[no-untyped-call]
 
     def statements(self, cell: str) -> tuple[str, list[ast.stmt]]:
         """A file name under which `inspect` and tracebacks find the cell, and its statements."""
