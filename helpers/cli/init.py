@@ -36,8 +36,9 @@ def run(folder: Path, lang: str | None, solved: bool) -> int:
 def fill(folder: Path, lang: str, *, solved: bool = False) -> int:
     """Add what `folder` lacks and name its outdated lessons. Returns how many lessons were new."""
     lessons = lessons_in(lang)
-    settings = (ROOT / ".env.example").read_bytes()
-    files = {EDITION_FILE: lang.encode(), ".env.example": settings, ".env": settings}
+    example = (ROOT / ".env.example").read_bytes()
+    settings = example.replace(b"# COURSE_BACKEND=practice", b"COURSE_BACKEND=practice")
+    files = {EDITION_FILE: lang.encode(), ".env.example": example, ".env": settings}
     files |= {f"diagrams/{path.name}": path.read_bytes() for path in diagrams_in(lang)}
     for name, content in files.items():
         if not (folder / name).exists():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from helpers.backends.language import language
-from helpers.backends.settings import backend, overridden
+from helpers.backends.settings import env_file, overridden
 from helpers.cli import main
 from helpers.cli.folders import chosen_folder
 from helpers.cli.lessons import code_cells, read
@@ -38,7 +38,7 @@ def test_init_copies_a_course_that_has_not_been_run(folder):
     cells = code_cells(read(folder / "00_start.ipynb"))
     assert [(cell.outputs, cell.execution_count) for cell in cells] == [([], None)] * 2
     with overridden(COURSE_DIR=str(folder)):
-        assert backend() == "practice"
+        assert env_file() == {"COURSE_BACKEND": "practice"}
     assert os.name == "nt" or (folder / ".env").stat().st_mode & 0o077 == 0
 
 
