@@ -108,7 +108,7 @@ class Reader:
             if parts:
                 yield File((*parts, ""))
             for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
-                *folders, name = _clean(entry.filename).replace("\\", "/").split("/")
+                *folders, name = map(_clean, entry.filename.replace("\\", "/").split("/"))
                 here = (*parts, *(folder for folder in folders if folder not in ("", ".")), name)
                 if _is_clutter(here):
                     continue
@@ -161,8 +161,9 @@ def _is_clutter(parts: Parts) -> bool:
 
 
 def _clean(name: str) -> str:
-    """One spelling on every system, and nothing that a terminal would act on."""
+    """One spelling on every system, with escapes for what cannot safely be printed."""
+    name = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
     return "".join(
-        "\ufffd" if unicodedata.category(letter) in ("Cc", "Cs") else letter
+        repr(letter)[1:-1] if unicodedata.category(letter) == "Cc" else letter
         for letter in unicodedata.normalize("NFC", name)
     )

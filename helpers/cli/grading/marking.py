@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import sys
 import time
 from contextlib import suppress
 from dataclasses import asdict
@@ -118,8 +119,11 @@ def _seconds_computed(run: Run) -> float:
     for process in processes:
         with suppress(psutil.Error):
             seconds += sum(process.cpu_times()[:2])
-            memory += process.memory_info().rss
-    if memory > 2 * MAX_MEMORY:  # Pages that processes share are counted more than once.
+            if sys.platform == "linux":  # It can tell each one's share of the pages they all hold.
+                memory += process.memory_full_info().pss
+            else:
+                memory += process.memory_info().rss
+    if memory > 2 * MAX_MEMORY:
         raise _Stop("used too much memory")
     return seconds
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 from collections import defaultdict
 from pathlib import Path
 from urllib.parse import quote
@@ -44,7 +45,7 @@ def _feedback(student: Student, lessons: Lessons) -> str:
     for lesson, exercises in lessons.items():
         html += f"<h2>{lesson} {escape(outline(lesson)[0])}</h2>"
         if not (best := student.best(lesson)):
-            html += "<p>No notebook for this lesson was found.</p>"
+            html += "<p>No notebook for this lesson was graded.</p>"
             continue
         html += f"<p><small>Graded from {escape(best.file)}</small></p>"
         html += "".join(_verdict(each, best.marks.verdicts[each.id]) for each in exercises)
@@ -58,7 +59,7 @@ def _verdict(exercise: Exercise, verdict: Verdict) -> str:
     evidence = {"Given": verdict.given, "Got": verdict.got, "Expected": verdict.expected}
     for label, text in evidence.items():
         body += f"<p><small>{label}</small></p>{code_block(text)}" if text else ""
-    title = f"{exercise.id} {exercise.title}: {verdict.status}"
+    title = f"{exercise.id} {exercise.title} ({verdict.status})"
     return card(KINDS.get(verdict.status, "neutral"), title, body)
 
 
@@ -134,7 +135,9 @@ def _list(texts: list[str]) -> str:
 
 def _file_name(student: Student) -> str:
     """Allowed on every system, and different for names that differ only in case or punctuation."""
-    readable = re.sub(r'[<>:"/\\|?*.\s]+', "_", student.name).strip("_")[:50]
+    encoding = sys.getfilesystemencoding()
+    name = student.name.encode(encoding, errors="replace").decode(encoding)
+    readable = re.sub(r'[<>:"/\\|?*.\s]+', "_", name).strip("_")[:50]
     return f"{readable}-{hashlib.sha256(student.name.encode()).hexdigest()[:8]}.html"
 
 

@@ -2,6 +2,7 @@
 
 import socket
 import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -47,6 +48,7 @@ class Worker:
 
     @contextmanager
     def _forked(self) -> Iterator[Run]:
+        assert sys.platform == "linux"
         control, root = self._warm = self._warm or self._warm_up()
         ours, theirs = socket.socketpair()
         with ours, ours.makefile("rb") as reports, ours.makefile("wb") as orders:

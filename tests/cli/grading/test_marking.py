@@ -88,6 +88,11 @@ def test_an_answer_that_crashes_its_check_costs_only_itself(mark):
     assert "crashed" in marks.verdicts[SECOND.id].cause
 
 
+def test_a_notebook_cannot_end_the_worker_that_forked_it(mark):
+    cell = "import os, signal\nos.kill(os.getppid(), signal.SIGINT)\nos.kill(0, signal.SIGKILL)"
+    assert passes(mark([IMPORTS, cell, *SOLVED])) == [True, True, True]
+
+
 def test_an_answer_that_will_not_compile_is_a_mistake_and_not_a_blank(mark):
     verdict = mark(lesson_cells("02", {FIRST.id: "def f(:"})).verdicts[FIRST.id]
     assert verdict.status == "not yet" and "SyntaxError" in verdict.cause

@@ -18,6 +18,7 @@ def chosen(*lesson, written):
     ("lesson", "uses", "expected"),
     [
         (["from m import chat", "chat(1)", "x = chat(2)"], "chat()", [0]),
+        (["from m import chat\ntools = []", "chat(tools)"], "chat()", [0]),
         (["def a(): return b", "unused = 1", "b = 2"], "a()", [0, 2]),
         (["tools = []", "alias = tools", "alias.append(1)", "demo()"], "tools", [0, 1, 2]),
         (["log = []", "def note(): log.append(1)", "note()", "demo()"], "log", [0, 1, 2]),

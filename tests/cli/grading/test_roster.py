@@ -104,6 +104,12 @@ def test_names_in_a_zip_that_does_not_say_its_encoding(read, written, legacy):
     assert handed_in(read(content, encoding=legacy)) == {"李雷": ["02"]}
 
 
+def test_names_that_cannot_be_printed_stay_different():
+    names = ["a\x1b", "a\x07", "a\udcff", "a\udcfe"]
+    cleaned = {files._clean(name) for name in names}
+    assert len(cleaned) == len(names) and all(name.isprintable() for name in cleaned)
+
+
 def test_whatever_is_not_graded_is_reported(read):
     link = zipfile.ZipInfo("link/a.ipynb")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16

@@ -6,7 +6,8 @@ import socket
 import sys
 from importlib import import_module
 
-from helpers.backends import loopback
+from helpers.backends import loopback, practice
+from helpers.backends.models import chosen_model
 from helpers.cli.grading.inside.running import run_job
 from helpers.cli.grading.inside.shell import Shell
 from helpers.cli.grading.marks import MAX_DISK, MAX_MEMORY, MAX_THREADS, Mode
@@ -18,6 +19,7 @@ COMMON_IMPORTS = [
     "helpers.backends.server",
     "helpers.display",
     "helpers.toolbox",
+    "icalendar",
     "ipywidgets",
     "jsonschema_rs",
     "pydantic.main",
@@ -51,6 +53,8 @@ def _warm_up(modules: list[str]) -> None:
         import_module(name)
     loopback.boto3_at("http://127.0.0.1")
     tool_schema(toolbox.calculator)
+    question = {"role": "user", "content": [{"type": "text", "text": "Try every phrasing."}]}
+    practice.answer({"model": chosen_model().id, "messages": [question], "max_tokens": 100})
     gc.freeze()
 
 
@@ -59,6 +63,7 @@ def _fork_for_each_job() -> int:
 
     The original never reads a job or a report, so a copy inherits nothing of another student's.
     """
+    assert sys.platform == "linux"
     from helpers.cli.grading.inside.enclosure import enclose
 
     control = socket.socket(fileno=os.dup(0))

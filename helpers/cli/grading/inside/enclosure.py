@@ -12,7 +12,10 @@ import resource
 import signal
 import socket
 import struct
+import sys
 from collections.abc import Callable
+
+assert sys.platform == "linux"
 
 NEW_MOUNTS, NEW_IPC, NEW_USERS = 0x20000, 0x8000000, 0x10000000
 NEW_PROCESSES, NEW_NETWORK = 0x20000000, 0x40000000

@@ -22,6 +22,7 @@ class Cell:
     written: bool
     binds: set[str] = field(default_factory=set)
     mentions: set[str] = field(default_factory=set)
+    reads: set[str] = field(default_factory=set)
     imports: set[str] = field(default_factory=set)
     acts: bool = False  # It calls something as it runs, so files and the like may matter to it.
     indirect: bool = False
@@ -34,6 +35,8 @@ class Cell:
                 name = symbol.get_name()
                 if table is top or symbol.is_global():
                     self.mentions.add(name)
+                    if symbol.is_referenced():
+                        self.reads.add(name)
                     if symbol.is_assigned():
                         self.binds.add(name)
                     if symbol.is_imported():
@@ -58,14 +61,17 @@ def cells_to_run(cells: Sequence[Cell], exercises: Sequence[Exercise]) -> set[in
     changeable = {name for cell in cells for name in cell.binds}
     needed = {name for exercise in exercises for name in exercise.names}
     chosen: set[int] = set()
-    while more := {
-        number
-        for number, cell in enumerate(cells)
-        if number not in chosen
-        and (cell.written or cell.indirect or needed & (cell.imports | cell.mentions & changeable))
-    }:
-        chosen |= more
-        needed |= {name for number in more for name in cells[number].mentions}
+    known = 0
+    while known < len(needed):
+        known = len(needed)
+        for number, cell in enumerate(cells):
+            if cell.written or cell.indirect or needed & cell.mentions & changeable:
+                needed |= cell.mentions
+            elif needed & cell.imports:
+                needed |= cell.reads
+            else:
+                continue
+            chosen.add(number)
     last_to_act = max((number for number in chosen if cells[number].acts), default=0)
     return chosen | set(range(last_to_act))
 

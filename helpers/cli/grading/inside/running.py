@@ -45,6 +45,7 @@ class _Run:
         self.cells = [Cell(source, n in job.written) for n, source in enumerate(job.cells)]
         self.cells.append(Cell("", written=False))  # Even an empty notebook has an end to check at.
         self.failures: dict[int, str] = {}
+        self.passed: set[str] = set()
         self.folder = os.getcwd()
         self.intact = sealed()
 
@@ -82,7 +83,7 @@ class _Run:
 
     def _check(self, exercise: Exercise, number: int) -> None:
         step = f"check {exercise.id} after {number}"
-        if step in self.judged:
+        if step in self.judged or exercise.id in self.passed:
             return
         self.send("step", step)
         if step in self.stopped:
@@ -99,6 +100,8 @@ class _Run:
             for failed, failure in self.failures.items():
                 if self.cells[failed].answers(exercise):
                     verdict = Verdict(exercise.id, NOT_YET, f"The answer's cell {failure}.")
+        if verdict.status == CORRECT:
+            self.passed.add(exercise.id)
         texts = verdict.cause, verdict.given, verdict.got, verdict.expected
         self.send("verdict", [exercise.id, verdict.status, *map(shortened, texts)])
 

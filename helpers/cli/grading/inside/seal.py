@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from operator import is_
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -18,9 +19,9 @@ def sealed() -> Callable[[], bool]:
 
     def intact() -> bool:
         for space, before in spaces:
-            if any(space.get(name) is not value for name, value in before.items()):
+            if not all(map(is_, map(space.get, before), before.values())):
                 return False
-            for name in space.keys() - before.keys():
+            for name in space.keys() - before.keys() if len(space) > len(before) else ():
                 # Python itself adds submodules, and notes such as __warningregistry__.
                 is_note = name.startswith("__") and not callable(space[name])
                 if not is_note and not isinstance(space[name], ModuleType):

@@ -24,7 +24,7 @@ class Shell(InteractiveShell):
         """A file name under which `inspect` and tracebacks find the cell, and its statements."""
         python = self.as_python(cell)
         name = self.compile.cache(python, raw_code=cell)
-        return name, ast.parse(python, name).body
+        return name, ast.parse(python, "cell").body
 
     def run_statement(self, name: str, statement: ast.stmt) -> None:
         with self.compile.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), self.builtin_trap:
