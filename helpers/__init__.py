@@ -7,6 +7,7 @@ from helpers.backends.clients import (
     bedrock_model_id,
 )
 from helpers.backends.history import check_history
+from helpers.backends.paths import DATA
 from helpers.loop import run_conversation
 from helpers.messages import add_assistant_message, add_user_message
 from helpers.running import run_tool, run_tools
@@ -15,6 +16,7 @@ from helpers.sending import chat
 from helpers.stopping import ConversationStopped
 
 __all__ = [
+    "DATA",
     "ConversationStopped",
     "add_assistant_message",
     "add_user_message",

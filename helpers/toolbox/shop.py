@@ -3,6 +3,7 @@
 import csv
 import re
 import sqlite3
+from contextlib import AbstractContextManager
 from typing import Any
 
 from helpers.backends.paths import DATA
@@ -23,7 +24,7 @@ def get_user(user_id: int) -> Row | str:
     Args:
         user_id: The user's id. Ids start at 1.
     """
-    with database(FILE, _fill) as db:
+    with open_shop() as db:
         return row_with_id(db, "users", user_id) or f"No user has id {user_id}."
 
 
@@ -36,7 +37,7 @@ def get_product(product_id: int) -> Row | str:
     Args:
         product_id: The product's id. Ids start at 1.
     """
-    with database(FILE, _fill) as db:
+    with open_shop() as db:
         return row_with_id(db, "products", product_id) or f"No product has id {product_id}."
 
 
@@ -54,7 +55,7 @@ def add_user(name: str, email: str) -> Row:
     name, email = _checked_name(name), email.strip()
     if len(email) > 254 or not re.fullmatch(r"[\w.+'%=&-]+@[\w-]+(\.[\w-]+)+", email):
         raise ValueError("email must look like name@example.com. Ask the user for the address.")
-    with database(FILE, _fill) as db:
+    with open_shop() as db:
         db.execute("INSERT OR IGNORE INTO users (name, email) VALUES (?, ?)", [name, email])
         user = dict(db.execute("SELECT * FROM users WHERE email = ?", [email]).fetchone())
     if user["name"].casefold() != name.casefold():
@@ -76,7 +77,7 @@ def add_product(name: str, price: float) -> Row:
     name = _checked_name(name)
     if isinstance(price, bool) or not 0 < price <= MAX_PRICE or round(price, 2) != price:
         raise ValueError(f"price must be from 0.01 to {MAX_PRICE}, with at most two decimals.")
-    with database(FILE, _fill) as db:
+    with open_shop() as db:
         db.execute("INSERT OR IGNORE INTO products (name, price) VALUES (?, ?)", [name, price])
         product = dict(db.execute("SELECT * FROM products WHERE name = ?", [name]).fetchone())
     if product["price"] != price:
@@ -84,9 +85,14 @@ def add_product(name: str, price: float) -> Row:
     return product
 
 
+def open_shop() -> AbstractContextManager[sqlite3.Connection]:
+    """The database, for a `with` block that saves all its changes or none."""
+    return database(FILE, _fill)
+
+
 def reset_shop() -> None:
     """Put the shop back as it began, without the users and products added since."""
-    with database(FILE, _fill) as db:
+    with open_shop() as db:
         db.execute("DROP TABLE users")
         db.execute("DROP TABLE products")
         _fill(db)

@@ -1,0 +1,68 @@
+"""Show a reply as it is written: run_conversation(..., send=stream_chat)."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from helpers.backends.clients import bedrock_client
+from helpers.messages import Message, Part, text_of
+from helpers.schemas import Schema, Tool
+from helpers.sending import Reply, build_request
+
+Event = dict[str, Any]
+
+
+def print_now(text: str) -> None:
+    print(text, end="", flush=True)
+
+
+def stream_chat(
+    messages: list[Message],
+    tools: Sequence[Tool | Schema] | None = None,
+    system: str | None = None,
+    *,
+    client: Any = None,
+    on_text: Callable[[str], object] = print_now,
+    **options: Any,
+) -> Reply:
+    """Like `chat`, but each piece of text goes to `on_text` as it arrives."""
+    request = build_request(messages, tools, system, **options)
+    return assemble((client or bedrock_client()).converse_stream(**request)["stream"], on_text)
+
+
+def assemble(events: Iterable[Event], on_text: Callable[[str], object] | None = None) -> Reply:
+    """The reply that a stream adds up to. A stream that ends early is a ConnectionError."""
+    pieces, stop_reason = defaultdict(list), None
+    for event in events:
+        match event:
+            case {"contentBlockStart": {"contentBlockIndex": index, "start": start}}:
+                pieces[index].append(start)
+            case {"contentBlockDelta": {"contentBlockIndex": index, "delta": delta}}:
+                pieces[index].append(delta)
+                if on_text and "text" in delta:
+                    on_text(delta["text"])
+            case {"messageStop": stop}:
+                stop_reason = stop["stopReason"]
+    if stop_reason is None:
+        raise ConnectionError("The stream ended before the reply did. Send the request again.")
+    parts = []
+    for index in sorted(pieces):
+        try:
+            parts.append(join_part(pieces[index]))
+        except json.JSONDecodeError:  # Half a call is left out, and the reply must not be run.
+            stop_reason = "malformed_tool_use" if stop_reason == "tool_use" else stop_reason
+    return {"parts": parts, "stop_reason": stop_reason, "text": text_of(parts)}
+
+
+def join_part(pieces: list[dict[str, Any]]) -> Part:
+    """One whole part, from the pieces that share its index."""
+    if calls := [piece["toolUse"] for piece in pieces if "toolUse" in piece]:
+        arguments = "".join(piece.get("input", "") for piece in calls)
+        return {"toolUse": {**calls[0], "input": json.loads(arguments or "{}")}}
+    if thoughts := [piece["reasoningContent"] for piece in pieces if "reasoningContent" in piece]:
+        if hidden := b"".join(piece.get("redactedContent", b"") for piece in thoughts):
+            return {"reasoningContent": {"redactedContent": hidden}}
+        whole = {key: "".join(p.get(key, "") for p in thoughts) for key in ("text", "signature")}
+        return {"reasoningContent": {"reasoningText": whole}}
+    return {"text": "".join(piece.get("text", "") for piece in pieces)}

@@ -1,0 +1,22 @@
+WRONG = {
+    "00.1": [
+        ("messages=messages", "messages=messages[-1:]", "whole history"),
+        ("add_assistant_message(messages, parts)", "", "as the assistant"),
+        (
+            "    add_user_message",
+            "    messages = messages.copy(); add_user_message",
+            "not to a copy",
+        ),
+        ("return text_of(parts)", "return parts", "Return the text"),
+    ]
+}
+RIGHT = {
+    "00.1": [
+        """
+def ask(messages, question):
+    messages += [{"role": "user", "content": [{"text": question}]}]
+    messages.append(client.converse(modelId=model_id, messages=messages)["output"]["message"])
+    return text_of(messages[-1]["content"])
+"""
+    ]
+}

@@ -1,0 +1,17 @@
+WRONG = {
+    "03.1": [
+        ('"minimum": 1, ', '"min": 1, ', "`minimum` and `maximum`"),
+        ('["minutes"]', '["minutes", "sound"]', "optional"),
+        ('"integer"', '"int"', "not valid JSON Schema"),
+    ],
+    "03.2": [
+        (".strip()", "", "only spaces"),
+        ('.get("properties", {})', '["properties"]', "no arguments"),
+    ],
+    "03.3": [
+        ('{"json": booking}', "booking", "`json` key"),
+        ('["date", "guests"]', '["date", "guests", "outdoors"]', "no default"),
+        (", as YYYY-MM-DD", "", "what a date looks like"),
+        ('"integer"', '"number"', "from 1 to 12"),
+    ],
+}

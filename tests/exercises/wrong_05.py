@@ -1,0 +1,24 @@
+WRONG = {
+    "05.1": [
+        ('("end_turn", "stop_sequence")', '("end_turn",)', "where you told it"),
+        ('in ("end_turn", "stop_sequence")', '!= "max_tokens"', "not a finished answer"),
+    ],
+    "05.2": [
+        ("range(max_turns)", "range(1000)", "turn limit"),
+        ('raise RuntimeError("Out of turns.")', "return messages", "Raise after the loop"),
+        (
+            'reply["stop_reason"] == "tool_use"',
+            'any("toolUse" in part for part in reply["parts"])',
+            "cut off",
+        ),
+        (
+            'add_assistant_message(messages, reply["parts"])\n            return',
+            "return",
+            "final answer too",
+        ),
+    ],
+    "05.3": [
+        ('(call["name"], call["input"])', "call", "new id"),
+        ('(call["name"], call["input"])', 'call["name"]', "inputs as well as names"),
+    ],
+}

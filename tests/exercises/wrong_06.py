@@ -1,0 +1,22 @@
+WRONG = {
+    "06.1": [
+        ('Literal["C", "F"]', "str", "Use `Literal`"),
+        ("degrees: float", "degrees: int", "is a `float`"),
+        ("degrees: float", "degrees", "type hint"),
+        ("scale: C if", "C if", "Under `Args:`"),
+    ],
+    "06.2": [
+        ('text_of(messages[-1]["content"])', 'messages[-1]["content"][0]["text"]', "thinking"),
+        (" ({stopped.reason})", "", "`.reason`"),
+        (
+            "    return text_of",
+            '    except Exception:\n        return "Sorry."\n    return text_of',
+            "you hid it",
+        ),
+    ],
+    "06.3": [
+        ("weekday() < 5", "weekday() < 6", "Skip every Saturday"),
+        ("1 <= days <= 365", "1 <= days", "outside 1 to 365"),
+        ("start_date must be YYYY-MM-DD.", "Bad.", "which argument"),
+    ],
+}

@@ -1,0 +1,14 @@
+WRONG = {
+    "08.1": [
+        ('"model"', '"modelId"', "its own names"),
+        (": system", ': [{"text": system}]', "`type`"),
+    ],
+    "08.2": [
+        ('"error" if block.get("is_error") else "success"', '"success"', "become the status"),
+        ("raise ValueError", "return str", "Refuse a type"),
+    ],
+    "08.3": [
+        ("max_iterations=5,", "", "no limit"),
+        ('!= "end_turn"', '== "tool_use"', "cut-off"),
+    ],
+}

@@ -1,0 +1,52 @@
+WRONG = {
+    "11.1": [
+        ("chat(messages, tools)", "chat(messages, [])", "same `tools`"),
+        ('["text"]', "", "the text"),
+    ],
+    "11.2": [
+        ("add_assistant_message", "add_user_message", "from the assistant"),
+        ("add_assistant_message(messages, parts)", "", "Keep both"),
+    ],
+    "11.3": [
+        ('reply["stop_reason"] != "tool_use"', 'reply["text"]', "text and a call"),
+        ('!= "tool_use"', '== "end_turn"', "cut off"),
+    ],
+    "11.4": [
+        ("results +=", "results =", "only one"),
+        ("+= run_tools([part], tools)", "+= [run_tools([part], tools)]", "Wrap"),
+    ],
+    "11.5": [(" and value.strip()", "", "blank"), ('{"result": value}', "{}", "read the value")],
+    "11.6": [("get_user", "get user", "letters"), ('"integer"', '"number"', "whole numbers")],
+    "11.7": [
+        ("one of: days, hours", "valid", "which values"),
+        ("raise ValueError", "return str", "Raise the"),
+    ],
+    "11.8": [
+        (
+            "Look up a user by id. Use it to get a user's name or email.",
+            "Gets more data.",
+            "finds a user",
+        ),
+        ('{"user_id": argument}', '{"x": {"type": "integer"}}', "user's id"),
+    ],
+    "11.9": [
+        ("max_tokens=4096,", "max_tokens=4096, temperature=1,", "still takes"),
+        (' if block.type == "text"', "", "thinking"),
+    ],
+    "11.10": [
+        (', {"type": "text", "text": note}', "", "note must"),
+        ('"user"', '"assistant"', "user"),
+    ],
+    "11.11": [
+        ('["</function_calls>"]', "[]", "no stop sequence"),
+        ("</function_calls>", "</invoke>", "whole block"),
+    ],
+    "11.12": [
+        ('"user"', '"assistant"', "from the user"),
+        ('"tool_name": name', '"tool_name": "calculator"', "which tool"),
+    ],
+    "11.13": [
+        ("in calls ", "in calls[:1] ", "several calls"),
+        (' if name in call["input"]', "", "Not every call"),
+    ],
+}

@@ -1,0 +1,15 @@
+WRONG = {
+    "16.1": [
+        ('not reply.get("results")', '"results" not in reply', "empty"),
+        ("{city!r}", "that", "Repeat the value"),
+    ],
+    "16.2": [("chance is not None", "chance", "real figure"), ("min(", "max(", "lowest chance")],
+    "16.3": [
+        ("scale_amount", "scale", "Item 1"),
+        ("amount: float", "amount", "type hint"),
+        ("    It returns the new amount, in the same unit.\n", "", "Item 3"),
+        ("return round", "print", "Item 4"),
+        ('"serves": 0', '"serves": "none"', "right type"),
+        ("{name} must be 1 or more. Got {people}.", "Bad.", "correct its call"),
+    ],
+}
