@@ -28,7 +28,10 @@ def stream_chat(
 ) -> Reply:
     """Like `chat`, but each piece of text goes to `on_text` as it arrives."""
     request = build_request(messages, tools, system, **options)
-    return assemble((client or bedrock_client()).converse_stream(**request)["stream"], on_text)
+    reply = assemble((client or bedrock_client()).converse_stream(**request)["stream"], on_text)
+    if on_text is print_now and reply["text"]:
+        print()
+    return reply
 
 
 def assemble(events: Iterable[Event], on_text: Callable[[str], object] | None = None) -> Reply:

@@ -27,7 +27,7 @@ def boto3_at(
         read_timeout=timeout,
         retries={"mode": "standard", "max_attempts": retries},
     )
-    return bare_session().create_client(
+    client = bare_session().create_client(
         service,
         region_name="us-east-1",
         endpoint_url=url,
@@ -35,6 +35,9 @@ def boto3_at(
         aws_secret_access_key=DUMMY_KEY,
         config=config,
     )
+    if not retries:  # or every error would say "reached max retries: 0", which misleads
+        client.meta.events.unregister(f"needs-retry.{service}", unique_id=f"retry-config-{service}")
+    return client
 
 
 def anthropic_at(url: str, key: str = DUMMY_KEY, **options: Any) -> "Anthropic":

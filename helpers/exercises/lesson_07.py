@@ -111,11 +111,12 @@ def falls_back(call_tool: Any, random: Random) -> None:
     data = {"number": random.randint(100, 999)}
     prompt, called = f"Double {data['number']}.", asks_for(("double", data), text="Here it is.")
     refusal = ServiceError(400, 'tool_choice: type "tool" and "any" are not supported.')
-    for replies, choices, cause in [
+    cases: list[tuple[list[Any], list[str], str]] = [
         ([called], ["tool"], _("Force the tool in the first request, and stop if that works.")),
         ([refusal, called], ["tool", "auto"], _("After a refusal, ask again without forcing.")),
-    ]:
-        with scripted(*replies) as requests:  # type: ignore[arg-type]
+    ]
+    for replies, choices, cause in cases:
+        with scripted(*replies) as requests:
             trial = call(call_tool, prompt, tool)
         made = [request.get("tool_choice", {"type": "auto"})["type"] for request in requests]
         trial.require(

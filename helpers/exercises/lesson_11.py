@@ -164,25 +164,24 @@ def all_calls(results_for: Any, random: Random) -> None:
     **with_fault(
         """
         def result_content(value):
-            if isinstance(value, str) and value.strip():
+            if isinstance(value, str):
                 return [{"text": value}]
             return [{"json": value if isinstance(value, dict) else {"result": value}}]
         """,
-        (" and value.strip()", ""),
         (' if isinstance(value, dict) else {"result": value}', ""),
     ),
     why=_(
-        "A `json` part must hold an object, and a `text` part must not be blank. Wrapping the "
-        "value in a dict meets both rules. So does sending `json.dumps(value)` as text."
+        "A `json` part must hold an object, so other values are wrapped in one. Sending "
+        "`json.dumps(value)` as text works too."
     ),
     hints=[
-        _("A `json` part takes only a dict. There is also one kind of string that `text` refuses."),
-        _('Wrap anything else, the empty string too, as `{"result": value}`.'),
+        _("A `json` part takes only a dict."),
+        _('Wrap anything else as `{"result": value}`.'),
     ],
 )
 def accepted_content(result_content: Any, random: Random) -> None:
     [use], number = doubling(random, 1), random.randint(100, 999)
-    for value in [[number], number, {"total": number}, f"It is {number}", None, ""]:
+    for value in [[number], number, {"total": number}, f"It is {number}", None]:
         trial = call(result_content, value)
         part = {
             "toolResult": {"toolUseId": use["toolUse"]["toolUseId"], "content": trial.returned()}
@@ -191,7 +190,7 @@ def accepted_content(result_content: Any, random: Random) -> None:
         trial.require(
             str(number) in words_in(result) if value else words_in(result).strip(),
             _("content that shows the value"),
-            _("The model must still be able to read the value, and text must not be blank."),
+            _("The model must still be able to read the value."),
         )
 
 
@@ -359,12 +358,20 @@ def up_to_date(ask_claude: Any, random: Random) -> None:
     **with_fault(
         """
         def results_message(results, note):
-            return {"role": "user", "content": [*results, {"type": "text", "text": note}]}
+            text = [{"type": "text", "text": note}] if note.strip() else []
+            return {"role": "user", "content": results + text}
         """,
-        ('*results, {"type": "text", "text": note}', '{"type": "text", "text": note}, *results'),
+        ("results + text", "text + results"),
+        (" if note.strip() else []", ""),
     ),
-    why=_("The results must come straight after the calls. Text may follow them, on either API."),
-    hints=[_("Run `check_history(history)`."), _("Nothing is missing. Look at the order.")],
+    why=_(
+        "The results must come straight after the calls. Text may follow them, but an empty "
+        "text block is refused. Both rules hold on either API."
+    ),
+    hints=[
+        _("Run `check_history(history)`."),
+        _("Put the results first, and leave the text block out when the note is blank."),
+    ],
 )
 def results_first(results_message: Any, random: Random) -> None:
     ids, note = (
@@ -377,6 +384,8 @@ def results_first(results_message: Any, random: Random) -> None:
     asked = [{"role": "user", "content": "Go."}, {"role": "assistant", "content": calls}]
     require_valid(trial, [*asked, trial.returned()])
     trial.require(note in sent_text(trial.value), repr(note), _("The note must still be sent."))
+    trial = call(results_message, results, "")
+    require_valid(trial, [*asked, trial.returned()])
 
 
 @exercise(

@@ -164,9 +164,7 @@ def careful(run_carefully: Any, random: Random) -> None:
     ),
     hints=[
         _("Write an inner function that looks up one city and catches its error."),
-        _(
-            "`dict.fromkeys(cities)` drops repeats. `zip` pairs the cities with `pool.map`'s results."
-        ),
+        _("`dict.fromkeys(cities)` drops repeats. `zip` pairs each city with its result."),
     ],
 )
 def batches(for_each_city: Any, random: Random) -> None:

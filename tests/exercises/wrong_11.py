@@ -15,8 +15,11 @@ WRONG = {
         ("results +=", "results =", "only one"),
         ("+= run_tools([part], tools)", "+= [run_tools([part], tools)]", "Wrap"),
     ],
-    "11.5": [(" and value.strip()", "", "blank"), ('{"result": value}', "{}", "read the value")],
-    "11.6": [("get_user", "get user", "letters"), ('"integer"', '"number"', "whole numbers")],
+    "11.5": [
+        ('{"result": value}', "[value]", "dict"),
+        ('{"result": value}', "{}", "read the value"),
+    ],
+    "11.6": [("get_user", "get user", "a-z"), ('"integer"', '"number"', "whole numbers")],
     "11.7": [
         ("one of: days, hours", "valid", "which values"),
         ("raise ValueError", "return str", "Raise the"),
@@ -34,8 +37,8 @@ WRONG = {
         (' if block.type == "text"', "", "thinking"),
     ],
     "11.10": [
-        (', {"type": "text", "text": note}', "", "note must"),
-        ('"user"', '"assistant"', "user"),
+        ("results + text", "results", "note must"),
+        (" if note.strip() else []", "", "text"),
     ],
     "11.11": [
         ('["</function_calls>"]', "[]", "no stop sequence"),
