@@ -15,7 +15,9 @@ def write_grades(path: Path, students: list[Student], exercises: list[Exercise])
     # Without the byte order mark, Excel reads the file in the machine's own code page.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         ids = [exercise.id for exercise in exercises]
-        csv.writer(file).writerow(["student", *ids, "total"])
+        # As a number, 11.10 would be a second 11.1.
+        headings = [as_text(id) if id.endswith("0") else id for id in ids]
+        csv.writer(file).writerow(["student", *headings, "total"])
         # Quotes keep a name whole where Excel splits at semicolons.
         rows = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         for student in students:

@@ -48,7 +48,8 @@ class Worker:
 
     @contextmanager
     def _forked(self) -> Iterator[Run]:
-        assert sys.platform == "linux"
+        if sys.platform != "linux":
+            raise NotImplementedError
         control, root = self._warm = self._warm or self._warm_up()
         ours, theirs = socket.socketpair()
         with ours, ours.makefile("rb") as reports, ours.makefile("wb") as orders:

@@ -22,7 +22,8 @@ def grade(folder, *options):
 
 def grades(folder):
     with (folder / "out" / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        return {row.pop("student"): row for row in csv.DictReader(file)}
+        headings = [heading.lstrip("'") for heading in next(csv.reader(file))]
+        return {row.pop("student"): row for row in csv.DictReader(file, headings)}
 
 
 def row(found, failed=()):

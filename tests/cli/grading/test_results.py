@@ -1,6 +1,8 @@
+from types import SimpleNamespace
+
 import pytest
 
-from helpers.cli.grading.gradebook import as_text
+from helpers.cli.grading.gradebook import as_text, write_grades
 from helpers.cli.grading.marks import Job, Marks
 from helpers.cli.grading.pages import write_pages
 from helpers.cli.grading.roster import Roster, Student, Submission
@@ -19,6 +21,11 @@ def test_a_name_that_excel_would_change_is_marked_as_text(name):
 @pytest.mark.parametrize("name", ["Ada", "李雷", "نور", "May", "April Ng", "O'Neil, Bo", "s007"])
 def test_other_names_are_left_alone(name):
     assert as_text(name) == name
+
+
+def test_no_two_headings_become_the_same_number(tmp_path):
+    write_grades(tmp_path / "a.csv", [], [SimpleNamespace(id=id) for id in ("11.1", "11.10")])
+    assert (tmp_path / "a.csv").read_text(encoding="utf-8-sig") == "student,11.1,'11.10,total\n"
 
 
 def student(name, cause):

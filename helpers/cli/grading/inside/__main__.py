@@ -63,7 +63,8 @@ def _fork_for_each_job() -> int:
 
     The original never reads a job or a report, so a copy inherits nothing of another student's.
     """
-    assert sys.platform == "linux"
+    if sys.platform != "linux":
+        raise NotImplementedError
     from helpers.cli.grading.inside.enclosure import enclose
 
     control = socket.socket(fileno=os.dup(0))
