@@ -14,6 +14,7 @@ from helpers.cli.lessons import code_cells
 from helpers.cli.runner import execute
 from helpers.exercises import exercises, store
 from tests.stand_in import stand_in
+from tests.weather_stand_in import sample_weather
 
 # The editions share their code, so one is enough.
 pytestmark = [
@@ -46,5 +47,9 @@ def test_with_every_cell_run_twice(lesson):
 
 @pytest.mark.parametrize("backend", ["bedrock", "anthropic"])
 def test_through_a_live_path(lesson, backend):
-    with stand_in(backend) as settings, lesson_environment("en", settings, live=True) as variables:
+    with (
+        stand_in(backend) as settings,
+        lesson_environment("en", settings, live=True) as variables,
+        sample_weather(variables),
+    ):
         execute(fresh_copy(lesson), variables)
