@@ -13,6 +13,9 @@ from helpers.cli.grading.inside.shell import Shell
 from helpers.cli.grading.marks import MAX_DISK, MAX_MEMORY, MAX_THREADS, Mode
 from helpers.exercises import exercises
 
+if sys.platform == "linux":
+    from helpers.cli.grading.inside.enclosure import enclose, set_limits
+
 COMMON_IMPORTS = [
     "boto3",
     "docstring_parser",
@@ -36,8 +39,6 @@ def main() -> None:
     else:
         orders, reports = os.dup(0), os.dup(1)
     if sys.platform == "linux":
-        from helpers.cli.grading.inside.enclosure import set_limits
-
         set_limits(2 * MAX_MEMORY, MAX_DISK, None if mode is Mode.UNCONFINED else MAX_THREADS)
     with open(orders, "rb", closefd=False) as file:
         order = file.readline()
@@ -65,8 +66,6 @@ def _fork_for_each_job() -> int:
     """
     if sys.platform != "linux":
         raise NotImplementedError
-    from helpers.cli.grading.inside.enclosure import enclose
-
     control = socket.socket(fileno=os.dup(0))
 
     def wait_for_the_end() -> None:
