@@ -2,7 +2,6 @@
 
 import gc
 import os
-import socket
 import sys
 from importlib import import_module
 
@@ -14,7 +13,8 @@ from helpers.cli.grading.marks import MAX_DISK, MAX_MEMORY, MAX_THREADS, Mode
 from helpers.exercises import exercises
 
 if sys.platform == "linux":
-    from helpers.cli.grading.inside.enclosure import enclose, set_limits
+    from helpers.cli.grading.inside.enclosure import set_limits
+    from helpers.cli.grading.inside.forking import fork_for_each_job
 
 COMMON_IMPORTS = [
     "boto3",
@@ -33,9 +33,9 @@ def main() -> None:
     shell = Shell.without_history()
     exercises()
     mode = Mode(sys.argv[1])
-    if mode is Mode.FORKED:
+    if sys.platform == "linux" and mode is Mode.FORKED:
         _warm_up(sys.argv[2:])
-        orders = reports = _fork_for_each_job()
+        orders = reports = fork_for_each_job()
     else:
         orders, reports = os.dup(0), os.dup(1)
     if sys.platform == "linux":
@@ -57,34 +57,6 @@ def _warm_up(modules: list[str]) -> None:
     question = {"role": "user", "content": [{"type": "text", "text": "Try every phrasing."}]}
     practice.answer({"model": chosen_model().id, "messages": [question], "max_tokens": 100})
     gc.freeze()
-
-
-def _fork_for_each_job() -> int:
-    """Returns only in an enclosed copy, with its channel.
-
-    The original never reads a job or a report, so a copy inherits nothing of another student's.
-    """
-    if sys.platform != "linux":
-        raise NotImplementedError
-    control = socket.socket(fileno=os.dup(0))
-
-    def wait_for_the_end() -> None:
-        os.close(channels[0])
-        control.recv(1)
-
-    while True:
-        message, channels, *_rest = socket.recv_fds(control, 1, 1)
-        if not message:
-            os._exit(0)
-        if not channels:  # the end of a job whose enclosure had gone already
-            continue
-        if (keeper := os.fork()) == 0:
-            enclose(MAX_DISK, until=wait_for_the_end)
-            control.close()
-            return channels[0]
-        os.close(channels[0])
-        os.waitpid(keeper, 0)
-        control.sendall(b".")
 
 
 main()
