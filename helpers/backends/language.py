@@ -21,6 +21,11 @@ def _(english: str) -> str:
     return _catalogue(language()).gettext(english)
 
 
+def compiled_folder(code: str) -> Path:
+    """Where a language's .mo files are: one for each lesson, and one for the rest."""
+    return DATA / "locale" / code / "LC_MESSAGES"
+
+
 @cache
 def _edition_of(folder: Path) -> str:
     marker = folder / EDITION_FILE
@@ -29,4 +34,8 @@ def _edition_of(folder: Path) -> str:
 
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
-    return gettext.translation("helpers", DATA / "locale", [code], fallback=True)
+    catalogue = gettext.NullTranslations()
+    for path in sorted(compiled_folder(code).glob("*.mo")):
+        with path.open("rb") as file:
+            catalogue.add_fallback(gettext.GNUTranslations(file))
+    return catalogue

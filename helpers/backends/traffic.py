@@ -9,14 +9,9 @@ from typing import Any
 from helpers.backends import budget
 from helpers.backends.isolation import isolated
 from helpers.backends.keys import without_secrets
+from helpers.backends.language import _
 from helpers.backends.models import model_named
 
-_LABELS = {
-    "practice": "practice model",
-    "bedrock": "{model} on Amazon Bedrock",
-    "anthropic": "{model} on the Claude API",
-    "local": "{model} on a local server",
-}
 _PAID = ("bedrock", "anthropic")
 _BYTES_PER_TOKEN = 4
 _USUAL_MAX_TOKENS = 4096
@@ -42,7 +37,13 @@ def recent() -> list[Exchange]:
 
 
 def label(backend: str, model: str) -> str:
-    return _LABELS[backend].format(model=model_named(model).id)
+    labels = {
+        "practice": _("practice model"),
+        "bedrock": _("{model} on Amazon Bedrock"),
+        "anthropic": _("{model} on the Claude API"),
+        "local": _("{model} on a local server"),
+    }
+    return labels[backend].format(model=model_named(model).id)
 
 
 def watch_boto3(client: Any, backend: str) -> Any:

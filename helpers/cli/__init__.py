@@ -76,11 +76,17 @@ def _parser() -> argparse.ArgumentParser:
     about = "where there is no sandbox, run students' code with your own rights"
     grade.add_argument("--allow-unconfined", action="store_true", help=about)
 
+    export = command("export", "write the course as an HTML handout and slides", "--lang")
+    export.add_argument("folder", metavar="DIR", type=Path)
+
     test = command("test", "run the tests; other options go to pytest", "--dir", "--lang")
     test.add_argument("--live", action="store_true", help="run the lessons on your own backend")
 
     refresh = command("refresh", "run the course's own notebooks and save the outputs", "--lang")
     refresh.add_argument("lessons", nargs="*", metavar="NN")
+
+    translate = command("translate", "update the catalogues and generate the Chinese edition")
+    translate.add_argument("lessons", nargs="*", metavar="NN", help='or "common" (default: all)')
 
     return parser
 

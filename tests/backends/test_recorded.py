@@ -77,3 +77,18 @@ def test_every_converse_reply_arrives_unchanged_and_leaves_a_valid_history(doors
         with suppress(ConversationStopped):
             run_conversation(history, [some_tool], max_turns=2, **options)
         assert check_history(history).problems == []
+
+
+def test_every_messages_stream_survives_the_door(doors, recorded):
+    from anthropic.lib.streaming._messages import accumulate_event
+
+    for row in recorded("messages_stream.jsonl"):
+        whole, buffers = None, {}
+        for event in row["response"]:
+            if event["type"] != "ping":
+                whole = accumulate_event(event=event, current_snapshot=whole, json_bufs=buffers)
+        doors.reply = whole.to_dict(mode="json")
+        with doors.anthropic.messages.stream(**messages_request(row)) as stream:
+            again = stream.get_final_message()
+        assert whole.content and again.to_dict(mode="json")["content"] == doors.reply["content"]
+        assert again.stop_reason == whole.stop_reason

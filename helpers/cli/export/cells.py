@@ -1,0 +1,98 @@
+"""A saved cell as HTML that needs no other file."""
+
+import base64
+import mimetypes
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import mistune
+from bs4 import BeautifulSoup
+from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from helpers.cli.errors import CommandError
+from helpers.cli.lessons import read
+from helpers.cli.runner import COLOUR_CODE
+from helpers.display.html import code_block
+
+CODE_STYLE: str = HtmlFormatter(style="xcode").get_style_defs(".source")
+
+
+@dataclass(frozen=True)
+class Cell:
+    html: str
+    slide_type: str
+
+
+@dataclass(frozen=True)
+class Lesson:
+    file_name: str
+    title: str
+    cells: list[Cell]
+    style: str  # what its outputs brought with them, once each
+
+
+def rendered(path: Path, course: Collection[Path]) -> Lesson:
+    cells, styles, title = [], [], ""
+    for cell in read(path).cells:
+        soup = BeautifulSoup(_cell_html(cell), "html.parser")
+        styles += [style.extract().get_text() for style in soup.select("style")]
+        _embed_images(soup, path)
+        _link_to_pages(soup, course)
+        if not title and soup.h1:
+            title = soup.h1.get_text()
+        cells.append(Cell(str(soup), cell.metadata.get("slideshow", {}).get("slide_type", "-")))
+    return Lesson(_page_for(path), title or path.stem, cells, "\n".join(dict.fromkeys(styles)))
+
+
+def _cell_html(cell: NotebookNode) -> str:
+    if cell.cell_type == "markdown":
+        return f'<div class="cell prose">{mistune.html(cell.source)}</div>'
+    code = highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True)).rstrip()
+    outputs = [
+        f'<div class="output">{_output_html(each)}</div>' for each in cell.get("outputs", [])
+    ]
+    return f'<div class="cell"><pre class="source">{code}</pre>{"".join(outputs)}</div>'
+
+
+def _output_html(output: NotebookNode) -> str:
+    if output.output_type == "error":
+        error = code_block(COLOUR_CODE.sub("", f"{output.ename}: {output.evalue}"))
+        return f'<div class="error">{error}</div>'
+    if output.output_type == "stream":
+        return code_block(output.text.rstrip())
+    for kind in ("image/png", "image/jpeg"):
+        if kind in output.data:
+            return f'<img alt="" src="data:{kind};base64,{output.data[kind]}">'
+    markup = output.data.get("text/html") or output.data.get("image/svg+xml")
+    return str(markup or code_block(output.data.get("text/plain", "")))
+
+
+def _embed_images(soup: BeautifulSoup, lesson: Path) -> None:
+    for image in soup.select("img:not([src^='data:'])"):
+        file = lesson.parent / unquote(str(image["src"]))
+        if not file.is_file():
+            raise CommandError(
+                f"{lesson.name} shows {image['src']}, which is not a file beside it."
+            )
+        content = base64.b64encode(file.read_bytes()).decode()
+        image["src"] = f"data:{mimetypes.guess_type(file)[0]};base64,{content}"
+
+
+def _link_to_pages(soup: BeautifulSoup, course: Collection[Path]) -> None:
+    """A link to a lesson goes to its page. One to any other file keeps only its words."""
+    pages = {lesson.name: _page_for(lesson) for lesson in course}
+    for link in soup.select("a[href]"):
+        target = urlsplit(str(link["href"]))
+        if target.path in pages:
+            link["href"] = pages[target.path]
+        elif not target.scheme:
+            link.unwrap()
+
+
+def _page_for(lesson: Path) -> str:
+    return f"{lesson.stem}.html"

@@ -1,0 +1,77 @@
+"""Find every English text that needs a translation, and give each one a home."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.etree import ElementTree
+
+from babel.messages.extract import extract_from_file
+from nbformat import NotebookNode
+
+from helpers.backends.paths import PACKAGE
+from helpers.cli.lessons import lessons_in, read
+from helpers.cli.translation import COMMON, Key
+
+SVG = "http://www.w3.org/2000/svg"
+
+
+@dataclass
+class Text:
+    """One English text, the places where it stands, and the catalogues that those belong to."""
+
+    key: Key
+    places: list[str] = field(default_factory=list)
+    owners: set[str] = field(default_factory=set)
+
+    @property
+    def home(self) -> str:
+        return min(self.owners) if len(self.owners) == 1 else COMMON
+
+
+def english_texts() -> list[Text]:
+    """Every text once, in reading order."""
+    texts: dict[Key, Text] = {}
+
+    def found(key: Key, place: str, owner: str) -> None:
+        text = texts.setdefault(key, Text(key))
+        text.owners.add(owner)
+        if place not in text.places:
+            text.places.append(place)
+
+    for lesson in lessons_in("en"):
+        notebook, number = read(lesson), lesson.name[:2]
+        for cell in prose_cells(notebook):
+            found((cell.source, None), f"notebooks/{lesson.name}#{cell.id}", number)
+        for name in diagrams_used_by(notebook):
+            for label in labels_in(read_diagram(lesson.parent / name)):
+                found((label.text or "", name), f"notebooks/{name}", number)
+    for place in sorted(p.relative_to(PACKAGE.parent).as_posix() for p in PACKAGE.rglob("*.py")):
+        exercises = re.search(r"exercises/lesson_(\d\d)\.py", place)
+        for english in _marked_strings(PACKAGE.parent / place):
+            found((english, None), place, exercises[1] if exercises else COMMON)
+    return list(texts.values())
+
+
+def prose_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "markdown" and cell.source]
+
+
+def diagrams_used_by(notebook: NotebookNode) -> list[str]:
+    prose = "\n".join(cell.source for cell in prose_cells(notebook))
+    return re.findall(r"diagrams/[\w-]+\.svg", prose)
+
+
+def read_diagram(path: Path) -> ElementTree.Element:
+    return ElementTree.fromstring(path.read_bytes())
+
+
+def labels_in(diagram: ElementTree.Element) -> list[ElementTree.Element]:
+    """The elements that hold words."""
+    tags = {f"{{{SVG}}}{tag}" for tag in ("title", "desc", "text", "tspan")}
+    return [e for e in diagram.iter() if e.tag in tags and re.search("[A-Za-z]", e.text or "")]
+
+
+def _marked_strings(source: Path) -> list[str]:
+    if not re.search(rb"\b_\(", source.read_bytes()):  # most files have none, and parsing is slow
+        return []
+    return [str(found[1]) for found in extract_from_file("python", source, keywords={"_": None})]

@@ -1,0 +1,45 @@
+"""A bar chart of passes and failures, which needs no plotting library."""
+
+from collections.abc import Mapping, Sequence
+
+from helpers.backends.language import _
+from helpers.display.html import View, page, words
+
+# Each square is also a character, so the bars are still there when the styles are dropped.
+PASSED, FAILED = "■", "□"
+STYLE = """
+div.tu table.chart{margin:.4em 0;width:100%;max-width:50em;table-layout:auto;font-size:1em}
+div.tu table.chart :is(tr,th,td){background:none;text-align:left;white-space:nowrap}
+div.tu table.chart :is(th,td){padding:.2em .6em;max-width:none}
+div.tu table.chart tbody{border-top:1px solid #8884}
+div.tu table.chart .bar{width:100%;min-width:8em}
+.tu .chart tr:nth-child(odd){--c:var(--jp-warn-color1,#f57c00)}
+.tu .bar div{display:flex;gap:2px;height:20px}
+.tu .bar span{flex:1;font-size:0;border-radius:2px;background:#8883}
+.tu .bar .passed{background:var(--c)}
+"""
+
+
+def bar_chart(title: str, scores: Mapping[str, Mapping[str, Sequence[bool]]]) -> View:
+    """Compare runs check by check. `scores[run][check]` holds True or False for each case."""
+    groups, lines = [], [title]
+    for check in dict.fromkeys(check for run in scores.values() for check in run):
+        rows = []
+        lines.append(check)
+        for run, checks in scores.items():
+            marks = sorted(map(bool, checks.get(check, [])), reverse=True)
+            count = _("{passed} of {cases}").format(passed=sum(marks), cases=len(marks))
+            rows.append(
+                f"<tr><th>{'' if rows else words(check)}</th><td>{words(run)}</td>"
+                f'<td class="bar"><div aria-hidden="true">{"".join(map(_square, marks))}</div></td>'
+                f"<td>{words(count)}</td></tr>"
+            )
+            bar = "".join(PASSED if mark else FAILED for mark in marks)
+            lines.append(f"  {bar} {run}: {count}")
+        groups.append(f"<tbody>{''.join(rows)}</tbody>")
+    body = f'<p><b>{words(title)}</b></p><table class="chart">{"".join(groups)}</table>'
+    return View(page(body, STYLE), "\n".join(lines))
+
+
+def _square(passed: bool) -> str:
+    return f'<span class="passed">{PASSED}</span>' if passed else f"<span>{FAILED}</span>"

@@ -1,0 +1,34 @@
+"""The cost table in docs/teaching.md, from the sizes of each lesson's requests and replies."""
+
+import json
+
+import nbformat
+
+from helpers.backends.models import chosen_model
+from helpers.backends.paths import NOTEBOOKS
+from helpers.cli.environment import lesson_environment
+from helpers.cli.runner import execute
+
+BYTES_PER_TOKEN = 3  # on the cautious side for JSON
+# Allowances for what a real service adds and the practice model does not.
+HIDDEN_INPUT_TOKENS, THINKING_TOKENS = 500, 300
+KEEP_ALL = "from helpers.backends import traffic; traffic._exchanges = []"
+REPORT = """import json
+answered = [each for each in traffic.recent() if each.status == 200]
+sizes = [[len(json.dumps(b, default=str)) for b in (e.request, e.response)] for e in answered]
+print(json.dumps(sizes))"""
+
+if __name__ == "__main__":
+    model = chosen_model()
+    print(f"Lesson, requests, bytes sent, bytes received, estimated dollars on {model.id}")
+    for path in sorted(NOTEBOOKS.glob("*.ipynb")):
+        notebook, code = nbformat.read(path, 4), nbformat.v4.new_code_cell
+        notebook.cells = [code(KEEP_ALL), *notebook.cells, code(REPORT)]
+        with lesson_environment("en") as variables:
+            execute(notebook, variables)
+        sizes = json.loads(notebook.cells[-1].outputs[0].text)
+        sent, received = sum(size[0] for size in sizes), sum(size[1] for size in sizes)
+        read = sent / BYTES_PER_TOKEN + HIDDEN_INPUT_TOKENS * len(sizes)
+        written = received / BYTES_PER_TOKEN + THINKING_TOKENS * len(sizes)
+        dollars = (read * model.input_price + written * model.output_price) / 1e6
+        print(f"{path.name[:2]}, {len(sizes)}, {sent}, {received}, {dollars:.4f}")
