@@ -33,6 +33,7 @@ def run(folder: Path | None, lang: str | None, extra: list[str]) -> int:
     print("Leave this window open while you work. To stop, press Ctrl+C twice.", flush=True)
 
     os.environ["COURSE_DIR"] = str(folder)
+    os.environ.setdefault("PYTHONSTARTUP", str(Path(__file__).with_name("kernel_startup.py")))
     # This environment's kernel and commands must win over any others of the same name.
     _put_first("JUPYTER_PATH", str(Path(sys.prefix, "share", "jupyter")))
     _put_first("PATH", sysconfig.get_path("scripts"))

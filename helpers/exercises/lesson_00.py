@@ -1,7 +1,7 @@
 from random import Random
 from typing import Any
 
-from helpers.exercises.kit import Question, _, call, exercise, says, scripted
+from helpers.exercises.kit import Question, _, asks_for, call, exercise, says, scripted
 
 TITLE = _("Start here")
 
@@ -56,16 +56,29 @@ def keeps_history(ask: Any, random: Random) -> None:
             _("The model must be sent the whole history, with the new question once at its end."),
         )
         history.append({"role": "assistant", "content": [{"text": answer}]})
+        trial.value = trial.args[0]
         trial.require(
             len(trial.args[0]) > len(history) - 2,
             _("`messages` to be two messages longer"),
             _("`messages` did not change. Add to the list you were given, not to a copy."),
         )
         trial.require(
+            isinstance(trial.args[0][-1].get("content"), list),
+            _("`content` to be a list of parts"),
+            _("Give `add_assistant_message` the reply's parts, not the whole message."),
+        )
+        trial.require(
             trial.args[0] == history,
             _("`messages` to end with the question and then the reply"),
             _("Add the reply to `messages` as the assistant, or the model forgets what it said."),
         )
+    with scripted(asks_for(text=answer, stop_reason="end_turn", thinking=True)):
+        trial = call(ask, [], question)
+    trial.require(
+        trial.value == answer,
+        repr(answer),
+        _("This reply began with thinking. The first part is not always text."),
+    )
 
 
 QUESTIONS = [

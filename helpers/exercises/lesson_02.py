@@ -2,7 +2,7 @@ from datetime import date, timedelta
 from random import Random
 from typing import Any
 
-from helpers.exercises.kit import Question, _, call, exercise
+from helpers.exercises.kit import Question, Trial, _, call, exercise
 
 TITLE = _("Tool functions")
 
@@ -92,11 +92,26 @@ def validated_input(split_bill: Any, random: Random) -> None:
     ]
     for arguments, name, cause in cases:
         trial = call(split_bill, *arguments)
-        trial.require(
-            name in str(trial.raised(cause, ValueError)).lower(),
-            _("a message that includes `{value}`").format(value=name),
-            _("Name the argument that is wrong, or the model has to guess."),
-        )
+        trial.raised(cause, ValueError)
+        names_the_fault(trial, name)
+    tells_them_apart(call(split_bill, -1, 1), call(split_bill, 1, -1))
+
+
+def names_the_fault(trial: Trial, name: str) -> None:
+    trial.require(
+        name in str(trial.error).lower(),
+        _("a message that includes `{value}`").format(value=name),
+        _("Name the argument that is wrong, or the model has to guess."),
+    )
+
+
+def tells_them_apart(first: Trial, second: Trial) -> None:
+    """Each call had a different argument wrong, so one message cannot serve for both."""
+    second.require(
+        str(first.error) != str(second.error),
+        _("a different message for each argument"),
+        _("You give the same message whichever argument is wrong. Say which one it is."),
+    )
 
 
 @exercise(
@@ -151,11 +166,9 @@ def counts_days(days_between: Any, random: Random) -> None:
             _("a message that includes `{value}`").format(value="YYYY-MM-DD"),
             _("Show the format that works."),
         )
-        trial.require(
-            name in text,
-            _("a message that includes `{value}`").format(value=name),
-            _("Name the argument that is wrong, or the model has to guess."),
-        )
+        names_the_fault(trial, name)
+    good = "2027-03-01"
+    tells_them_apart(call(days_between, "soon", good), call(days_between, good, "soon"))
 
 
 QUESTIONS = [

@@ -39,7 +39,7 @@ from helpers import run_tool
     ),
     hints=[
         _("Only the `content` line needs to change. Start with `json.dumps(output)`."),
-        _("`json.dumps` has two options for this: `ensure_ascii=False` and `default=str`."),
+        _("Pass both options: `json.dumps(output, ensure_ascii=False, default=str)`."),
     ],
 )
 def any_output(success_part: Any, random: Random) -> None:
@@ -181,6 +181,11 @@ def rescued(close_open_calls: Any, random: Random) -> None:
         trial = call(close_open_calls, history)
         trial.returned()
         after = trial.value = trial.args[0]
+        trial.require(
+            after != history,
+            _("the same history, and one new `user` message"),
+            _("`messages` did not change. Add to the list you were given, not to a copy."),
+        )
         trial.require(
             after[:-1] == history and after[-1].get("role") == "user",
             _("the same history, and one new `user` message"),

@@ -1,6 +1,7 @@
 from random import Random
 from typing import Any
 
+from helpers import check_history
 from helpers.exercises.history_checks import require_valid
 from helpers.exercises.kit import Question, Trial, _, asks_for, call, exercise, says, scripted
 from helpers.exercises.samples import logged_tools, message
@@ -108,7 +109,18 @@ def behaves_as_the_loop(loop: Any, random: Random) -> None:
             _("You ran a call that was cut off. Go by the stop reason, not by the parts."),
         )
         trial.raised(_("A cut-off reply is not an answer. Raise `RuntimeError`."), RuntimeError)
-        require_valid(trial, trial.args[0])
+        left_out(trial, 1)
+
+
+def left_out(trial: Trial, length: int) -> None:
+    """The loop gave up on a reply, so the history must end where it did before that reply."""
+    trial.error, trial.value = None, trial.args[0]
+    trial.require(
+        not check_history(trial.value).problems or len(trial.value) != length + 1,
+        _("a history that the service accepts"),
+        _("You added the reply and then raised, which leaves a call with no result. Raise first."),
+    )
+    require_valid(trial, trial.value)
 
 
 def stops_at_limit(loop: Any, limit: int, **options: Any) -> None:
@@ -214,7 +226,12 @@ def notices_repeats(run_until_stuck: Any, random: Random) -> None:
     trial, _requests, doubled = converse(run_until_stuck, _("the model repeats a call"), *replies)
     trial.raised(_("Each call has a new id, so compare only names and inputs."), RuntimeError)
     trial.require(doubled == [b, a], _("each call to run once"), _("Raise before the repeat runs."))
-    require_valid(trial, trial.args[0])
+    left_out(trial, 5)
+    story = _("the model keeps its first call, and changes the second")
+    trial = converse(run_until_stuck, story, doubling(a, b), doubling(a, b + 1), says("Done."))[0]
+    trial.require(
+        trial.error is None, _("a finished conversation"), _("Compare all the calls in a reply.")
+    )
 
 
 QUESTIONS = [

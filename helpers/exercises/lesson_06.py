@@ -14,6 +14,7 @@ SETUP = """
 from typing import Literal
 
 from helpers import ConversationStopped, add_user_message, run_conversation
+from helpers.messages import text_of
 """
 
 
@@ -69,9 +70,6 @@ def typed_tool(to_kelvin: Any, random: Random) -> None:
             pass
     """,
     solution="""
-        from helpers.messages import text_of
-
-
         def respond(messages, text, tools):
             add_user_message(messages, text)
             try:
@@ -86,7 +84,7 @@ def typed_tool(to_kelvin: Any, random: Random) -> None:
     ),
     hints=[
         _("Put `run_conversation` in a `try`, with `except ConversationStopped as stopped:`."),
-        _("The answer is in `messages[-1]`. `text_of`, in `helpers.messages`, gets its words."),
+        _("The answer is in `messages[-1]`. `text_of` gets the words from its parts."),
     ],
 )
 def polite(respond: Any, random: Random) -> None:
@@ -120,7 +118,10 @@ def polite(respond: Any, random: Random) -> None:
         )
     with scripted(ServiceError(403, "Access denied.")):
         trial = call(respond, history, question, tools)
-    trial.raised(_("The service denied access, and you hid it. Catch only `ConversationStopped`."))
+    hidden = _("The service denied access, and you hid it. Catch only `ConversationStopped`.")
+    trial.require(
+        "Access denied" in str(trial.raised(hidden)), _("the service's own error"), hidden
+    )
 
 
 @exercise(
@@ -190,6 +191,11 @@ def working_days(tool: Any, random: Random) -> None:
         text = str(trial.raised(_("Refuse a number of days outside 1 to 365."), ValueError))
         trial.require(
             "days" in text, _("an error that names `days`"), _("Say which argument is wrong.")
+        )
+        trial.require(
+            ("365" if days else "1") in text,
+            _("an error that gives the limit"),
+            _("Say what would work, so that the model can correct its call."),
         )
     trial = run("next Friday", 1)
     text = str(trial.raised(_("That is not a date, so raise a `ValueError`."), ValueError))

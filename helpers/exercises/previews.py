@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 WIDTH = 700
+LONG = 300  # a history longer than this is easier to read as an outline
 
 
 class _Preview(reprlib.Repr):
@@ -30,9 +31,35 @@ class _Preview(reprlib.Repr):
 
 def preview(value: Any) -> str:
     try:
-        return shortened(_Preview().repr(value))
+        text = _Preview().repr(value)
+        return shortened(_outline(value) if len(text) > LONG and _is_history(value) else text)
     except Exception:  # Python will not print a number with thousands of digits, for one.
         return f"<{type(value).__name__}>"
+
+
+def _is_history(value: Any) -> bool:
+    return isinstance(value, list) and all(
+        isinstance(each, dict) and each.keys() == {"role", "content"} for each in value
+    )
+
+
+def _outline(history: list[dict[str, Any]]) -> str:
+    """A line for each message. A part that is not well formed is shown as it is."""
+
+    def gist(part: Any) -> str:
+        match part:
+            case {"toolUse": {"toolUseId": id, "name": name, "input": arguments}}:
+                return f"toolUse {id} {name} {preview(arguments)}"
+            case {"toolResult": {"toolUseId": id, "content": content, **rest}}:
+                return f"toolResult {id} {preview(content)} {rest.get('status', '')}".strip()
+        return preview(part)
+
+    lines = []
+    for message in history:
+        parts = message["content"]
+        shown = ", ".join(map(gist, parts)) if isinstance(parts, list) else preview(parts)
+        lines.append(f"  {message['role']}: {shown}\n")
+    return f"[\n{''.join(lines)}]"
 
 
 def preview_call(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:

@@ -13,8 +13,12 @@ def try_inputs(schema: Any, cases: list[tuple[dict[str, Any], bool, str]]) -> No
     try:
         validator = validator_for(schema, offline=True)
     except ValueError as error:
+        place = ".".join(map(str, getattr(error, "instance_path", []))) or "schema"
+        cause = _("This is not valid JSON Schema. Look at `{place}`.").format(place=place)
+        if place.endswith("type"):
+            cause += " " + _("The types are `string`, `integer`, `number`, `boolean` and so on.")
         raise NotYet(
-            _("This is not valid JSON Schema. Its types are `string`, `integer` and so on."),
+            cause,
             given=_("your schema"),
             got=str(error).splitlines()[0],
             expected=_("a valid schema"),

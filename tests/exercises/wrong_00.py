@@ -8,6 +8,8 @@ WRONG = {
             "not to a copy",
         ),
         ("return text_of(parts)", "return parts", "Return the text"),
+        ("return text_of(parts)", 'return parts[0]["text"]', "began with thinking"),
+        ("(messages, parts)", '(messages, response["output"]["message"])', "not the whole message"),
     ]
 }
 RIGHT = {

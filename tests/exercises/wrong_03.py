@@ -2,7 +2,8 @@ WRONG = {
     "03.1": [
         ('"minimum": 1, ', '"min": 1, ', "`minimum` and `maximum`"),
         ('["minutes"]', '["minutes", "sound"]', "optional"),
-        ('"integer"', '"int"', "not valid JSON Schema"),
+        ('"integer"', '"int"', "Look at `properties.minutes.type`. The types"),
+        ('["minutes"]', '"minutes"', "Look at `required`"),
     ],
     "03.2": [
         (".strip()", "", "only spaces"),

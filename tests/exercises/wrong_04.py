@@ -13,6 +13,7 @@ WRONG = {
     ],
     "04.3": [
         ("if results:", "if True:", "add nothing"),
+        ("messages.append(", "return messages.copy().append(", "not to a copy"),
         ('"role": "user"', '"role": "assistant"', "from the user"),
         ('"content": results', '"content": results[:1]', "only one of the calls"),
     ],

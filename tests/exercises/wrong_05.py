@@ -16,9 +16,15 @@ WRONG = {
             "return",
             "final answer too",
         ),
+        (
+            'raise RuntimeError(f"Stopped',
+            'add_assistant_message(messages, reply["parts"]); raise RuntimeError(f"Stopped',
+            "Raise first",
+        ),
     ],
     "05.3": [
         ('(call["name"], call["input"])', "call", "new id"),
         ('(call["name"], call["input"])', 'call["name"]', "inputs as well as names"),
+        ("for call in calls]", "for call in calls[:1]]", "all the calls"),
     ],
 }

@@ -13,10 +13,12 @@ WRONG = {
             '    except Exception:\n        return "Sorry."\n    return text_of',
             "you hid it",
         ),
+        ("except ConversationStopped", "except Exception", "you hid it"),
     ],
     "06.3": [
         ("weekday() < 5", "weekday() < 6", "Skip every Saturday"),
         ("1 <= days <= 365", "1 <= days", "outside 1 to 365"),
+        ("days must be from 1 to 365. Got {days}.", "Bad days.", "what would work"),
         ("start_date must be YYYY-MM-DD.", "Bad.", "which argument"),
     ],
 }
