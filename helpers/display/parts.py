@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from helpers.display.html import as_json, printable
+from helpers.xml_tools import STOP_SEQUENCE
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,9 @@ class Turn:
     def gist(self) -> tuple[object, ...]:
         """What stays the same when a reply is copied into a history."""
         text = "".join("".join(piece.text for piece in self.only("text")).split())
+        if text.endswith(STOP_SEQUENCE):
+            # The XML lessons put this tag back, and add the calls that they read in the text.
+            return (self.role, text.removesuffix(STOP_SEQUENCE))
         return (self.role, text, *self.only("call"), *self.only("result"))
 
 

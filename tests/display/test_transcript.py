@@ -12,6 +12,7 @@ from helpers.backends.models import chosen_model
 from helpers.display import show, show_json, stepper, who_is_answering
 from helpers.display.html import inline, notice
 from helpers.sending import build_request
+from helpers.xml_tools import as_xml, run_xml_conversation
 
 
 def said(role, *parts):
@@ -128,6 +129,13 @@ def test_only_the_recorded_reply_is_credited_to_claude(conversation, monkeypatch
     conversation[1]["content"][-1]["toolUse"]["input"]["number"] = 2
     authors = re.findall(r"assistant \((.*)\):", repr(show(conversation)))
     assert authors == ["author not recorded", "Claude"]
+
+
+def test_an_xml_reply_is_recognised_with_its_closing_tag_put_back(halve):
+    messages = run_xml_conversation([said("user", {"text": "call halve with number=8"})], [halve])
+    for history in (messages, as_xml(messages)):
+        assert "</function_calls>" in repr(show(history))
+        assert repr(show(history)).count("assistant (practice model):") == 2
 
 
 def test_streamed_replies_are_recognised(conversation, halve):
