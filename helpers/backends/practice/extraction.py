@@ -8,11 +8,12 @@ from helpers.backends.practice.numbers import DIGITS, as_json, number
 from helpers.backends.practice.shaping import written
 from helpers.backends.practice.steps import Call, Chat, GiveUp, Schema, Task, Tool
 from helpers.backends.practice.times import DAY, ISO, MONTH, when
-from helpers.backends.practice.using import failure, has_failed
+from helpers.backends.practice.using import as_given
 
 UNKNOWN, MAX_DEPTH = "<UNKNOWN>", 6
 ASKS = re.compile(r"\b(?:extract|pull out)\b|提取|抽取", re.I)
 LINE = re.compile(r"^[ \t*-]{0,9}([^\W\d][\w #-]{0,40})(?::[ \t]|：)[ \t]{0,40}(\S.*)", re.M)
+TRUTH = {"yes": True, "true": True, "是": True, "no": False, "false": False, "否": False}
 AMOUNT = r"\d[\d,]{0,20}(?:\.\d{1,9})?"
 # Words in a property's name, and what such a value looks like.
 LOOKS = {
@@ -62,10 +63,7 @@ def extract(chat: Chat, job: Job) -> Task:
             "I cannot do that: I have no extraction tool and no output schema to fill.",
             "我做不到：我没有用于提取的工具，也没有可以填写的输出 schema。",
         )
-    result = yield Call(tool["name"], filled(tool["input_schema"], job))
-    if has_failed(result):
-        raise failure(tool["name"], result)
-    return f"{tool['name']} returned: {result.text}", f"{tool['name']} 返回：{result.text}"
+    return (yield from as_given(Call(tool["name"], filled(tool["input_schema"], job))))
 
 
 def extraction_tool(tools: list[Tool], job: Job) -> Tool | None:
@@ -179,14 +177,7 @@ def _typed(text: str, field: Schema) -> Any:
             else as_json(amount)
         )
     if kind == "boolean":
-        return {
-            "yes": True,
-            "true": True,
-            "是": True,
-            "no": False,
-            "false": False,
-            "否": False,
-        }.get(text.lower())
+        return TRUTH.get(text.lower())
     if (date := when(text)) and date.start and not date.shifts and not date.at:
         return written(date.start, field)
     return None if kind == "object" else text

@@ -19,6 +19,10 @@ PRODUCT = r"(?:\b(?:product|item)\b(?!'s| (?!by|with|info|detail|record|to|from|
 REMINDER = "(?:remind|alarm|提醒)"
 ID = {"id": (r"\bid\b|number|编号", "number")}
 NAME = {"name": ("name|title|名", "string")}
+DURATION = {
+    "unit": ("unit|单位", "string"),
+    "amount": ("duration|amount|number|count|value|delta|how many|数量", "number"),
+}
 SOMETHING_ELSE = r"^(?:extract|export|record|convert)|\b(?:until|between|by (?:e ?mail|name))\b"
 
 # A tool is of the first kind that it matches.
@@ -41,6 +45,7 @@ KINDS = {
             "content": ("content|text|message|what|note|title|task|about|内容", "string"),
         },
     ),
+    "timer": Kind(r"^(?:(?:set|start)s? .*)?timer$|计时器", ("timer", "计时器"), DURATION),
     "weather": Kind(
         "weather|forecast|天气",
         ("weather tool", "天气工具"),
@@ -64,11 +69,7 @@ KINDS = {
         r"|(?:date|time|days) (?:add|plus|after|shift|offset|math|arithmetic|calc|from now)"
         "|(?:future|calculate) date|(?:日期|时间).*加",
         ("tool for date arithmetic", "计算日期的工具"),
-        {
-            "unit": ("unit|单位", "string"),
-            "amount": ("duration|amount|number|count|value|delta|how many|数量", "number"),
-            "time": ("date|time|start|base|from|when|日期|时间", "string"),
-        },
+        DURATION | {"time": ("date|time|start|base|from|when|日期|时间", "string")},
     ),
     "clock": Kind(
         r"(?:current|local|today'?s) (?:local )?(?:date|time|day)|\bclock\b"

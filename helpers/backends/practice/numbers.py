@@ -28,6 +28,13 @@ def number(text: str) -> Decimal | None:
         return Decimal(text.replace(",", ""))
     if text in ("half", "half a", "half an", "半"):
         return Decimal("0.5")
+    if (half := re.fullmatch("([^半]+?)(?: and a half|个?半)", text)) and (
+        whole := number(half[1])
+    ):
+        return whole + Decimal("0.5")
+    if mixed := re.fullmatch(rf"({DIGITS}) ?({'|'.join(GROUPS)})", text):  # 3.5万, 2 million
+        exact = Decimal(f"{mixed[1].replace(',', '')}e{len(str(GROUPS[mixed[2]])) - 1}")
+        return Decimal(f"{exact:f}")
     text = re.sub(r"(hundred|thousand|million) and ", r"\1 ", text)
     words = re.findall(r"[a-z]+|\S", re.sub(r"(?<=ty)-", " ", text))
     total = group = ones = 0

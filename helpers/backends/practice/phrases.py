@@ -66,7 +66,7 @@ def knows(
                         groups = {k: v for k, v in match.groupdict().items() if v}
                         values = {k: parsers.get(k, str)(v) for k, v in groups.items()}
                         if None not in values.values():
-                            return Wish(task, values, bool(is_chinese))
+                            return Wish(task, values, bool(is_chinese) or _only_chinese(text))
             return None
 
         READERS.append(read)
@@ -86,7 +86,13 @@ def plain(text: str, chinese: bool = False) -> str:
 
 def looks_chinese(text: str) -> bool:
     opening = text[:MAX_PHRASE]
-    return len(re.findall(HAN, opening)) > len(re.findall("[A-Za-z]+", opening)) / 2
+    words = re.findall("[A-Za-z]+", opening)
+    return _only_chinese(opening) or len(re.findall(HAN, opening)) > len(words) / 2
+
+
+def _only_chinese(text: str) -> bool:
+    """No English word, and a Chinese or full-width character, as in 三乘四 and １＋１."""
+    return not re.search("[A-Za-z]{2}", text) and bool(re.search(f"{HAN}|[！-～]", text))
 
 
 def understand(question: str) -> list[Wish] | None:

@@ -10,6 +10,7 @@ from helpers.backends.practice.extraction import Job, extract, extraction_tool, 
 from helpers.backends.practice.limits import LABELS, check_thinking, finish, thinking_block
 from helpers.backends.practice.phrases import Wish, looks_chinese, understand
 from helpers.backends.practice.steps import Call, Chat, Tool, Words
+from helpers.backends.practice.using import returned
 from helpers.backends.settings import setting
 from helpers.backends.shapes import Block, Reply, Request
 
@@ -105,10 +106,7 @@ def _no_request(turn: Turn) -> list[Words]:
     if re.search(WANTS_DESCRIPTION, turn.text[:300]):
         return [NO_PROSE, REAL_MODEL]
     # A call was made all the same: it was forced, or written by hand.
-    results = [
-        (f"{call.name} returned: {result.text}", f"{call.name} 返回：{result.text}")
-        for call, result, _ in turn.exchanges
-    ]
+    results = [returned(call, result) for call, result, _ in turn.exchanges]
     return [*results, NOT_UNDERSTOOD, REAL_MODEL]
 
 

@@ -32,10 +32,19 @@ MONTH = (
 )
 DAY = r"\d\d?(?:st|nd|rd|th)?"
 ISO = r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?"
-CLOCK = r"\d\d?(?::\d\d)? ?[ap]\.?m\.?|\d\d?:\d\d(?::\d\d)?|noon"
+CLOCK = r"\d\d?(?::\d\d)?(?: ?[ap]\.?m\.?| o'?clock)|\d\d?(?::\d\d){1,2}|(?<=\bat )\d\d?|noon"
+# The hours that each part of the day can mean.
+PARTS = {
+    "凌晨": range(7),
+    "morning|早上|早晨|上午": range(1, 12),
+    "中午": range(11, 15),
+    "afternoon|下午": range(12, 19),
+    "evening|night|傍晚|晚上": range(17, 24),
+}
+PART = "|".join(PARTS)
 CLOCK_ZH = (
-    r"(凌晨|早上|早晨|上午|中午|下午|傍晚|晚上)?([\d零一二两三四五六七八九十]{1,3})"
-    r"(?:点[钟整]?|:)(半|[\d零一二三四五六七八九十]{1,3})?分?"
+    r"([\d零一二两三四五六七八九十]{1,3})点[钟整]?"
+    r"(?:(半|[一三]刻|\d\d|[零二三四五]?[零十][一二三四五六七八九]?|\w(?=分))分?)?"
 )
 
 
@@ -56,6 +65,10 @@ class When(NamedTuple):
     shifts: tuple[tuple[Decimal, str], ...] = ()
     at: time | None = None
 
+    @property
+    def by_hours(self) -> bool:
+        return any(unit in ("hours", "minutes", "seconds") for _, unit in self.shifts)
+
 
 def unit_named(word: str) -> str | None:
     return next((unit for unit, names in UNITS.items() if re.fullmatch(names, word, re.I)), None)
@@ -63,22 +76,26 @@ def unit_named(word: str) -> str | None:
 
 @lru_cache(maxsize=1024)  # Phrasings overlap, so the same words are tried many times.
 def when(text: str) -> When | None:
-    text = re.sub(r"^(?:on |for |在|于)", "", text.strip(" ,"), flags=re.I)
+    # In "turn the oven on in an hour", the "on" is no part of the time.
+    text = re.sub(r"(?i)^(?:on (?!at |in |after |to)|for |在|于)", "", text.strip(" ,"))
     text = re.sub("^([今明])([早晚])上?", r"\1天\2上", text)
-    text = re.sub(r"(?i)^tonight at (\d\d?(?::\d\d)?)(?: ?pm)?$", r"today at \1pm", text)
     if len(text) > MAX_LENGTH:
         return None
     if found := _day(text) or _shifted(text):
         return found
+    part = re.search(rf"(?i)(?:in the |at |(this |to))?({PART})", text)
+    if part:
+        text = " ".join(text.replace(part[0], " today " if part[1] else " ", 1).split())
     for pattern in (
-        rf"(?:(?P<day>.+?),? )??(?:at )?(?P<at>{CLOCK})",
+        rf"(?:(?P<day>.+?)[,的]? )??(?:at )?(?P<at>{CLOCK}|{CLOCK_ZH})",
         rf"(?:at )?(?P<at>{CLOCK}),? (?:on )?(?P<day>.+)",
-        rf"(?P<day>.*?)的?(?P<at>{CLOCK_ZH})",
+        rf"(?P<day>.*?)的?(?P<at>{CLOCK_ZH}|\d\d?:\d\d)",
     ):
-        if (match := re.fullmatch(pattern, text, re.I)) and (at := _time_of_day(match["at"])):
+        match = re.fullmatch(pattern, text, re.I)
+        if match and (at := _time_of_day(match["at"].lower(), part[2] if part else "")):
             day = match["day"]
             found = _day(day) or _shifted(day) if day else When(day="soonest")
-            if found and found.at is None:
+            if found and found.at is None and not found.by_hours:
                 return found._replace(at=at)
     return None
 
@@ -128,7 +145,8 @@ def _shifted(text: str) -> When | None:
 
 def durations(text: str) -> list[tuple[Decimal, str]] | None:
     """Each amount and unit in, say, "2 hours and 30 minutes"."""
-    *pieces, left_over = re.split(rf"(?<![a-z])({UNIT})(?![a-z])", text.lower())
+    text = re.sub(rf"( ?(?:{UNIT}))( and a half|半)$", r"\2\1", text.lower())
+    *pieces, left_over = re.split(rf"(?<![a-z])({UNIT})(?![a-z])", text)
     found = []
     for amount, word in zip(pieces[::2], pieces[1::2], strict=True):
         value, unit = number(re.sub(r"^,? and |^,|^[零又](?=.)", "", amount)), unit_named(word)
@@ -138,17 +156,28 @@ def durations(text: str) -> list[tuple[Decimal, str]] | None:
     return None if left_over else found
 
 
-def _time_of_day(text: str) -> time | None:
-    if re.fullmatch(CLOCK, text, re.I):
-        parsed = _parsed("2000-01-01 " + text.lower().replace("noon", "12:00"))
-        return parsed.time() if parsed else None
-    part, hours, minutes = re.findall(CLOCK_ZH, text)[0]
-    hour, minute = number(hours), number(minutes.replace("半", "30") or "0")
-    if hour is None or minute is None or (hour == 12 and part in ("晚上", "凌晨")):
+def _time_of_day(text: str, part: str) -> time | None:
+    """The time, unless it could be either of two: "9", "9:30" and "9点" need a part of the day."""
+    if match := re.fullmatch(CLOCK_ZH, text):
+        minutes = {"半": "30", "一刻": "15", "三刻": "45"}.get(match[2], match[2] or "0")
+        fields = [number(match[1]), number(minutes)]
+    else:
+        fields = [number(each) for each in re.findall(r"\d+", text.replace("noon", "12:00"))]
+    if None in fields:
         return None
-    if hour < 12 and (part in ("下午", "傍晚", "晚上") or (part == "中午" and hour < 3)):
-        hour += 12
-    return time(int(hour), int(minute)) if hour < 24 and minute < 60 else None
+    hour, minute, second = [*(int(each or 0) for each in fields), 0, 0][:3]
+    if half := re.search(r"([ap])\.?m", text):
+        hours = [hour % 12 + 12 * (half[1] == "p")] if hour < 13 or half[1] == "p" else []
+    elif hour > 12 or not hour or (not part and re.match(r"\d\d:|noon", text)):
+        hours = [hour]
+    else:
+        hours = [hour, hour + 12]
+    allowed = next((PARTS[each] for each in PARTS if re.fullmatch(each, part, re.I)), range(24))
+    bare = not part and (text.isdigit() or len(hours) > 1)
+    hours = [each for each in hours if each in allowed]
+    if bare or len(hours) != 1 or hour > 23 or max(minute, second) > 59:
+        return None
+    return time(hours[0], minute, second)
 
 
 def _parsed(text: str) -> datetime | None:

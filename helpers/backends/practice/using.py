@@ -16,6 +16,7 @@ from helpers.backends.practice.steps import (
     GiveUp,
     Result,
     Step,
+    Task,
     Tool,
     Words,
     shown,
@@ -71,6 +72,18 @@ def use(chat: Chat, kind: str, **values: Any) -> Generator[Step, Any, Any]:
             f"{name} 没有对应 {unsent[0]} 的参数，调用时缺了这一项。它返回：{shown(result.value)}",
         )
     return result.value
+
+
+def as_given(call: Call) -> Task:
+    """Make a call, with no correction, and quote its result."""
+    result = yield call
+    if has_failed(result):
+        raise failure(call.name, result)
+    return returned(call, result)
+
+
+def returned(call: Call, result: Result) -> Words:
+    return f"{call.name} returned: {result.text}", f"{call.name} 返回：{result.text}"
 
 
 def has_failed(result: Result) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from helpers.backends.practice.phrases import READERS, Wish
 from helpers.backends.practice.steps import Call, Chat, GiveUp, Task
-from helpers.backends.practice.using import failure, has_failed
+from helpers.backends.practice.using import as_given
 
 OPENING = re.compile(
     r"\s*(?:please |can you |请)?(?:call |(?P<chinese>调用) ?)`?(?P<name>[\w-]{1,64})`?"
@@ -62,10 +62,7 @@ def call(chat: Chat, name: str, arguments: dict[str, Any]) -> Task:
             f"I have no tool called {name}. I was offered: {', '.join(names) or 'none'}.",
             f"我没有名为 {name} 的工具。可用的工具：{'、'.join(names) or '无'}。",
         )
-    result = yield Call(name, arguments)
-    if has_failed(result):
-        raise failure(name, result)
-    return f"{name} returned: {result.text}", f"{name} 返回：{result.text}"
+    return (yield from as_given(Call(name, arguments)))
 
 
 READERS.append(read)

@@ -32,6 +32,7 @@ WHAT_ZH = "(?:几点钟?|什么时[间候]|几月几[号日]|几号|哪一?天|�
 @knows(
     [
         f"(?:what|which) (?P<what>{WHAT}) is (?:it|today){NOW}",
+        f"(?:what|which) (?P<what>year|month) is (?:it|this){NOW}",
         f"(?:tell me|do you know) what (?P<what>{WHAT}) it is{NOW}",
         f"(?:{ASKING}|do you (?:know|have)) (?:the |today's )?(?:current |exact |local )*"
         f"(?P<what>{WHAT}){NOW}",
@@ -39,6 +40,7 @@ WHAT_ZH = "(?:几点钟?|什么时[间候]|几月几[号日]|几号|哪一?天|�
     [
         f"{ASKING_ZH}?(?:现在|今天)?是?(?P<what>{WHAT_ZH})",
         f"{ASKING_ZH}?(?:现在|今天|当前)的?(?P<what>日期和时间|时间|日期)(?:是(?:什么|多少))?",
+        "(?:现在|今年)是?(?P<what>哪一?年|几几年|几月份?)",
     ],
 )
 def time_now(chat: Chat, what: str) -> Task:
@@ -111,6 +113,20 @@ def add_to_date(chat: Chat, phrase: str) -> Task:
     return date_at(chat, phrase)
 
 
+@knows(
+    ["how many days (?:are (?:there |left )?|is it |left )?(?:until|till|to) (?P<wanted>.+)"],
+    ["(?:现在|今天)?(?:距离?|离|到)(?P<wanted>.+?)还?[有剩](?:多少|几)天"],
+    wanted=when,
+)
+def days_until(chat: Chat, wanted: When) -> Task:
+    today = value_of((yield from settle(chat, When()))).date()
+    day = value_of((yield from settle(chat, wanted))).date()
+    return (
+        f"Days from {today} to {day}: {(day - today).days}. I counted them from the clock's date.",
+        f"从 {today} 到 {day} 是 {(day - today).days} 天。这是我根据时钟的日期数出来的。",
+    )
+
+
 def settle(chat: Chat, wanted: When) -> Generator[Step, Any, Moment]:
     """The moment meant, from the clock and the date tool as needed."""
     needs = {"clock": not wanted.start, "add_duration": bool(wanted.shifts)}
@@ -123,13 +139,12 @@ def settle(chat: Chat, wanted: When) -> Generator[Step, Any, Moment]:
     except OverflowError:
         raise _no_date(moment.text) from None
     # A time of day goes in first where hours are added to it, and last where days are.
-    by_hours = any(unit in ("hours", "minutes", "seconds") for _, unit in wanted.shifts)
-    moment = _at(moment, wanted) if by_hours else moment
+    moment = _at(moment, wanted) if wanted.by_hours else moment
     for amount, unit in wanted.shifts:
         moment = _read(
             (yield from use(chat, "add_duration", time=moment, amount=amount, unit=unit))
         )
-    return moment if by_hours else _at(moment, wanted)
+    return moment if wanted.by_hours else _at(moment, wanted)
 
 
 def _at(moment: Moment, wanted: When) -> Moment:

@@ -34,7 +34,8 @@ def table_named(word: str) -> str:
 
 
 def ids(text: str) -> Each | None:
-    found = [number(each) for each in re.split(",? and |, ?|[和、]", text.replace("号", ""))]
+    text = re.sub(f"号|{TABLE}", "", text)
+    found = [number(each) for each in re.split(",? and |, ?|[和、]", text)]
     return None if None in found else Each(found)
 
 
@@ -54,8 +55,9 @@ def short_name(text: str) -> str | None:
     [
         f"{ASKING_ZH}?{row}(?:的?(?:{FIELD}|信息))?(?:是(?:谁|什么|多少))?"
         for row in (
-            f"(?:(?:id|编号)[为是])?第?(?P<id>{NUMBER_ZH}(?:号?[和、]{NUMBER_ZH})*)[号个]?的?{TABLE}",
-            f"{TABLE}(?P<id>{NUMBER_ZH})号?",
+            f"(?:(?:id|编号)[为是])?(?P<id>{NUMBER_ZH}(?:号?[和、]{NUMBER_ZH})*)号?的?{TABLE}",
+            f"第(?P<id>{NUMBER_ZH})[号个]{TABLE}",
+            f"{TABLE}(?P<id>{NUMBER_ZH}(?:[和、](?P=table)?{NUMBER_ZH})*)号?",
         )
     ],
     table=table_named,

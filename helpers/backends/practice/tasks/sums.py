@@ -4,7 +4,7 @@ import operator as operations
 import re
 from decimal import Decimal
 
-from helpers.backends.practice.numbers import DIGITS, NUMBER_EN, number
+from helpers.backends.practice.numbers import DIGITS, GROUPS, NUMBER_EN, number
 from helpers.backends.practice.phrases import ASKING, knows
 from helpers.backends.practice.shaping import OPERATORS, operator_named
 from helpers.backends.practice.steps import Chat, Task, shown
@@ -18,7 +18,7 @@ IN_THE_HEAD = {
     "/": operations.truediv,
 }
 NOUNS = {"sum": "+", "product": "*"}
-OPERAND = rf"{DIGITS}|{NUMBER_EN}|[零一二两三四五六七八九十百千万亿]+"
+OPERAND = rf"{DIGITS}(?: ?(?:{'|'.join(GROUPS)}))?|{NUMBER_EN}|[零一二两三四五六七八九十百千万亿]+"
 FIRST, SECOND = f"(?P<first>{OPERAND})", f"(?P<second>{OPERAND})"
 OPERATOR = f"(?P<operator>{'|'.join(OPERATORS.values())})"
 EXACTLY = "(?:,? exactly)?"

@@ -17,12 +17,17 @@ OPENINGS = (
     "(?:will it|is it going to) (?:rain|snow)|is it (?:raining|snowing)|do i need an umbrella",
     "how (?:hot|cold|warm) (?:is it|will it be)",
 )
-TOPIC_ZH = "(?:的?(?:天气(?:预报)?|气温)(?:怎么?样|如何|是多少)?|会?不?会?下[雨雪])"
+TOPIC_ZH = (
+    "(?:的?(?:天气(?:预报)?|气温|温度)(?:怎么?样|咋样|如何|是?多少度?)?|会?不?会?下[雨雪]"
+    "|(?:多少|几)度|冷不冷|热不热|(?:需?要|要不要)带伞)"
+)
 CITY = (
     r"[^\W\d]+(?:-\w+)*|(?i:new|san|los|hong|cape|buenos) \w+"
     r"|[A-Z][\w.']*(?: \w+)? [A-Z][\w']*"
 )
-NOT_A_CITY = rf"[我你的写这那下][^\W]|[周月]|星期|(?i:\b(?:{DAYS}|next|last|\w+day)\b)|.天|^天$"
+NOT_A_CITY = (
+    rf"[的写这那下][^\W]|[我你周月]|现在|外面|星期|(?i:\b(?:{DAYS}|next|last|\w+day)\b)|.天|^天$"
+)
 SKY_ZH = {"clear": "晴", "mainly clear": "晴间多云", "partly cloudy": "多云", "overcast": "阴"}
 SKY_ZH |= {"fog": "雾", "drizzle": "毛毛雨", "freezing rain": "冻雨", "rain": "雨", "snow": "雪"}
 SKY_ZH |= {"showers": "阵雨", "thunderstorm": "雷雨"}
@@ -47,7 +52,7 @@ def cities(text: str) -> Each | None:
         f"{ASKING} {DAY}'s (?:weather|forecast)(?: (?:in|for) {CITIES})?",
     ],
     [
-        f"{ASKING_ZH}?{DAY}?{CITIES}??{TOPIC_ZH}",
+        f"{ASKING_ZH}?{DAY}?[去在]?{CITIES}??{TOPIC_ZH}",
         f"{ASKING_ZH}?{CITIES}的?{DAY}{TOPIC_ZH}",
     ],
     city=cities,
