@@ -57,6 +57,7 @@ def _schema_of(function: Function) -> Schema:
     return {"toolSpec": {**spec, "inputSchema": {"json": schema}}}
 
 
+@lru_cache(maxsize=256)
 def named_parameters(function: Function) -> list[inspect.Parameter]:
     """The parameters a model can fill in: all but *args and **kwargs."""
     parameters = inspect.signature(function, eval_str=True).parameters.values()

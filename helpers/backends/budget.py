@@ -11,6 +11,11 @@ from helpers.backends.models import model_named
 from helpers.backends.settings import SettingError, setting
 
 DEFAULT_LIMITS = {"COURSE_DAILY_REQUESTS": 1_000, "COURSE_DAILY_TOKENS": 1_000_000}
+_TABLE = """CREATE TABLE IF NOT EXISTS totals
+    (day, model, requests, input, output, PRIMARY KEY (day, model)) WITHOUT ROWID"""
+_ADD = """INSERT INTO totals VALUES (?, ?, ?, ?, ?) ON CONFLICT (day, model)
+    DO UPDATE SET requests = requests + excluded.requests,
+        input = input + excluded.input, output = output + excluded.output"""
 
 
 class DailyLimitReached(RuntimeError):
@@ -35,6 +40,16 @@ class Usage:
         )
 
 
+@dataclass
+class Entry:
+    """An admitted request, and the tokens charged for it so far."""
+
+    day: str
+    model: str
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
 def usage() -> Usage:
     """Today's use of the paid backends, and what it is likely to cost."""
     if not _ledger_path().exists():
@@ -48,28 +63,30 @@ def limits() -> tuple[int, int]:
     return _limit("COURSE_DAILY_REQUESTS"), _limit("COURSE_DAILY_TOKENS")
 
 
-def admit(model: str) -> int:
-    """Count a request that is about to be sent, or refuse it. Returns its entry in the ledger."""
+def admit(model: str) -> Entry:
+    """Count a request that is about to be sent, or refuse it."""
     with _ledger() as ledger:
         used = _usage_in(ledger)
         if used.requests >= used.request_limit:
             raise _refusal("COURSE_DAILY_REQUESTS", used.request_limit, "requests")
         if used.tokens >= used.token_limit:
             raise _refusal("COURSE_DAILY_TOKENS", used.token_limit, "tokens")
-        add = "INSERT INTO requests VALUES (?, ?, 0, 0)"
-        return ledger.execute(add, (date.today().isoformat(), model)).lastrowid or 0
+        entry = Entry(date.today().isoformat(), model)
+        ledger.execute(_ADD, (entry.day, model, 1, 0, 0))
+    return entry
 
 
-def charge(entry: int, input_tokens: int, output_tokens: int) -> None:
+def charge(entry: Entry, input_tokens: int, output_tokens: int) -> None:
     """Set the tokens that an admitted request used."""
+    change = input_tokens - entry.input_tokens, output_tokens - entry.output_tokens
     with _ledger() as ledger:
-        update = "UPDATE requests SET input = ?, output = ? WHERE rowid = ?"
-        ledger.execute(update, (input_tokens, output_tokens, entry))
+        ledger.execute(_ADD, (entry.day, entry.model, 0, *change))
+    entry.input_tokens, entry.output_tokens = input_tokens, output_tokens
 
 
 def _usage_in(ledger: sqlite3.Connection) -> Usage:
     requests, tokens, cost, unpriced = 0, 0, 0.0, []
-    query = "SELECT model, count(*), sum(input), sum(output) FROM requests WHERE day = ? GROUP BY 1"
+    query = "SELECT model, requests, input, output FROM totals WHERE day = ?"
     for name, count, sent, received in ledger.execute(query, (date.today().isoformat(),)):
         requests, tokens = requests + count, tokens + sent + received
         model = model_named(name)
@@ -107,8 +124,11 @@ def _ledger() -> Iterator[sqlite3.Connection]:
     path.parent.mkdir(exist_ok=True)
     try:
         with closing(sqlite3.connect(path, timeout=30)) as ledger, ledger:
-            ledger.execute("BEGIN IMMEDIATE")
-            ledger.execute("CREATE TABLE IF NOT EXISTS requests (day, model, input, output)")
+            # Waiting for the disk adds about 35 ms to a request, and guards only against a crash
+            # in mid-write. A damaged ledger refuses requests, so that cannot run up a bill.
+            ledger.executescript(
+                f"PRAGMA synchronous=OFF; PRAGMA journal_mode=MEMORY; BEGIN IMMEDIATE; {_TABLE}"
+            )
             yield ledger
     except sqlite3.DatabaseError as error:
         raise RuntimeError(

@@ -25,7 +25,7 @@ def setting(name: str, default: str = "") -> str:
 
 def learner_folder() -> Path:
     """The folder that holds the learner's notebooks, `.env`, progress and reminders."""
-    return Path(_outside_file("COURSE_DIR") or os.getcwd())
+    return Path(_folder())
 
 
 def backend() -> str:
@@ -49,11 +49,16 @@ def overridden(**values: str) -> Iterator[None]:
 
 def env_file() -> Mapping[str, str | None]:
     """What the learner's `.env` holds. It is never copied into the environment."""
-    path = learner_folder() / ".env"
-    if not path.is_file():
+    # Every request reads several settings, and os.path is several times as fast as pathlib.
+    path = os.path.join(_folder(), ".env")
+    if not os.path.isfile(path):
         return {}
-    status = path.stat()
+    status = os.stat(path)
     return _read_env_file(path, (status.st_mtime_ns, status.st_size))
+
+
+def _folder() -> str:
+    return _outside_file("COURSE_DIR") or os.getcwd()
 
 
 def _outside_file(name: str) -> str | None:
@@ -64,7 +69,7 @@ def _outside_file(name: str) -> str | None:
 
 
 @lru_cache(maxsize=4)
-def _read_env_file(path: Path, version: tuple[int, int]) -> Mapping[str, str | None]:
+def _read_env_file(path: str, version: tuple[int, int]) -> Mapping[str, str | None]:
     from dotenv import dotenv_values
 
     try:
