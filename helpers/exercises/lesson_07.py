@@ -66,9 +66,9 @@ def honest_schema(invoice: Any, random: Random) -> None:
     try_inputs(
         invoice,
         [
-            ({**good, "due_date": "2027-03-01"}, True, _("Keep all three properties.")),
+            ({**good, "due_date": "2027-03-01"}, True, _("Keep all three properties, and EUR.")),
             (good, True, _("Take `due_date` out of `required`.")),
-            ({**good, "currency": "other"}, True, currencies),
+            *[({**good, "currency": each}, True, currencies) for each in ("USD", "other")],
             ({**good, "currency": "beans"}, False, currencies),
             ({**good, "note": "hello"}, False, _("Set `additionalProperties` to `False`.")),
             *[({k: good[k]}, False, _("`total` and `currency` are still required.")) for k in good],
@@ -119,6 +119,7 @@ def falls_back(call_tool: Any, random: Random) -> None:
         with scripted(*replies) as requests:
             trial = call(call_tool, prompt, tool)
         made = [request.get("tool_choice", {"type": "auto"})["type"] for request in requests]
+        made = ["tool" if kind == "any" else kind for kind in made]  # The same, with one tool.
         trial.require(
             made == choices, _("requests that use: {choices}").format(choices=choices), cause
         )
@@ -182,7 +183,11 @@ def classifies(classify: Any, random: Random) -> None:
         )
         only_labels = _("Give `label` an `enum` that is made from `labels`.")
         cases = [({"label": each}, each != other, only_labels) for each in [*labels, other]]
-        try_inputs(schema, [*cases, ({}, False, _("Make `label` required."))])
+        cases += [
+            ({}, False, _("Make `label` required.")),
+            ({"label": label, "note": "hi"}, False, _("Set `additionalProperties` to `False`.")),
+        ]
+        try_inputs(schema, cases)
         trial.expect(label, _("Parse the reply's text, and return only the label."))
     with scripted(says(answer, "max_tokens")):
         trial = call(classify, text, labels)

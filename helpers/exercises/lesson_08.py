@@ -122,6 +122,9 @@ def translates(to_converse: Any, random: Random) -> None:
         block = {"type": "tool_result", "tool_use_id": call_id, "content": words, **fields}
         result = {"toolUseId": call_id, "content": [{"text": words}], "status": status}
         call(to_converse, block).expect({"toolResult": result}, cause)
+    block = {**block, "content": [text, {"type": "text", "text": "More"}]}
+    result = {**result, "content": [{"text": words}, {"text": "More"}]}
+    call(to_converse, block).expect({"toolResult": result}, _("Make a part for every block."))
     call(to_converse, {"type": "image"}).raised(_("Refuse a type you do not know."), ValueError)
 
 
@@ -169,12 +172,16 @@ def trusted_runner(ask_runner: Any, random: Random) -> None:
     asking = asks_for(("spell", {"word": word}), text="One moment.")
     with scripted(asking, asks_for(text=answer, stop_reason="end_turn", thinking=True)):
         trial = call(ask_runner, question, [spell])
-    trial.expect(answer, _("Return the text blocks of the last reply."))
+    trial.expect(answer, _("Join the text blocks of the last reply into one string."))
     trial.require(spelt == [word], _("the tool to run"), _("Offer the functions you were given."))
     with scripted(*[asking] * 8, says(answer)) as requests:
         trial = call(ask_runner, question, [spell])
     limit = _("requests: {limit}").format(limit=5)
-    trial.require(len(requests) == 5, limit, _("The runner has no limit unless you give it one."))
+    trial.require(
+        len(requests) == 5,
+        limit,
+        _("Set `max_iterations` to 5. The runner has no limit unless you give it one."),
+    )
     trial.raised(_("It ran out of turns, so there is no answer."), RuntimeError)
     with scripted(says("It is", "max_tokens")):
         trial = call(ask_runner, question, [spell])

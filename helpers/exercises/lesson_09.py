@@ -157,6 +157,11 @@ def xml_conversation(xml_loop: Any, random: Random) -> None:
         _("the tools in every system prompt"),
         _("Build the system prompt from the `tools` that you were given."),
     )
+    trial.require(
+        all("<invoke" in str(request.get("system")) for request in requests),
+        _("both parts of the system prompt"),
+        _("The model was never told how to write a call. Start with `HOW_TO_CALL`."),
+    )
     sent = [sent_text(message) for message in requests[-1]["messages"]]
     trial.require(
         len(sent) == 5 and sent[1].rstrip().endswith(STOP),

@@ -1,7 +1,8 @@
+from math import inf
 from random import Random
 from typing import Any
 
-from helpers.exercises.kit import Question, _, call, exercise
+from helpers.exercises.kit import Question, Trial, _, call, exercise
 from helpers.toolbox import add_product, add_user, get_product
 
 TITLE = _("Project: a shop database")
@@ -10,6 +11,15 @@ SETUP = """
 from helpers.toolbox import get_product
 from helpers.toolbox.shop import open_shop
 """
+
+
+def require_placeholder(trial: Trial) -> None:
+    """`trial` was given `inf`, which a placeholder takes and which is not valid as SQL text."""
+    trial.require(
+        "no such column" not in str(trial.error),
+        _("the value to stay out of the SQL"),
+        _("The value was pasted into the SQL. Use a `?` placeholder, for numbers too."),
+    )
 
 
 @exercise(
@@ -95,6 +105,7 @@ def searches(products_up_to: Any, random: Random) -> None:
         _("a sentence"),
         _("When nothing matches, say so in words."),
     )
+    require_placeholder(call(products_up_to, inf))
 
 
 @exercise(
@@ -146,6 +157,7 @@ def updates(set_price: Any, random: Random) -> None:
         trial = call(set_price, *arguments)
         trial.raised(cause, ValueError)
         trial.require(products() == wanted, _("no change"), _("Check before you write."))
+    require_placeholder(call(set_price, chosen, inf))
 
 
 QUESTIONS = [

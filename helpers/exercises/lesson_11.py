@@ -3,7 +3,7 @@ import re
 from random import Random
 from typing import Any
 
-from helpers import check_history
+from helpers import check_history, run_tool
 from helpers.exercises.history_checks import require_valid, results_in, words_in
 from helpers.exercises.kit import NotYet, Question, _, asks_for, call, exercise, says, scripted
 from helpers.exercises.samples import call_part, logged_tools, message, sent_text, xml_call
@@ -264,6 +264,9 @@ def says_the_fix(shift_date: Any, random: Random) -> None:
     trial = call(shift_date, "2027-03-01", days, "days")
     trial.expect(f"2027-03-{days + 1} 00:00:00", _("Good input should still work."))
     trial = call(shift_date, "2027-03-01", 2, "weeks")
+    if trial.error is None:  # A `Literal` hint is a cure too, and it acts in `run_tool`.
+        arguments = {"datetime_str": "2027-03-01", "duration": 2, "unit": "weeks"}
+        trial = call(run_tool, shift_date.__name__, arguments, [shift_date])
     text = str(trial.raised(_("Raise the error, so that it cannot pass for a result.")))
     trial.require(
         "days" in text and "hours" in text,
@@ -406,7 +409,8 @@ def stops_at_call(next_reply: Any, random: Random) -> None:
     text = xml_call("double", number=random.randint(100, 999))
     with scripted(says(text, "stop_sequence")) as requests:
         trial = call(next_reply, [message("user", "Go.")], "Use the tools.")
-    trial.expect(text, _("Return the text of the model's reply."))
+    if trial.returned() != text + "</function_calls>":  # Putting the tag back does no harm.
+        trial.expect(text, _("Return the text of the model's reply."))
     stops = requests[0].get("stop_sequences")
     trial.require(stops, "stop_sequences", _("The request has no stop sequence."))
     cause = _("Stop at the closing tag of the whole block, so that every call is complete.")

@@ -59,7 +59,7 @@ def some_cities(random: Random) -> list[str]:
     _("Back in order"),
     names=["run_fast"],
     starter="""
-        def run_fast(parts, tools):
+        def run_fast(parts, tools, limit):
             from concurrent.futures import as_completed
 
             with ThreadPoolExecutor() as pool:
@@ -67,25 +67,40 @@ def some_cities(random: Random) -> list[str]:
                 return [future.result() for future in as_completed(futures)]
     """,
     solution="""
-        def run_fast(parts, tools):
-            with ThreadPoolExecutor() as pool:
+        def run_fast(parts, tools, limit):
+            with ThreadPoolExecutor(max_workers=limit) as pool:
                 futures = [pool.submit(answer_call, call, tools) for call in tool_calls(parts)]
                 return [future.result() for future in futures]
     """,
     why=_(
-        "All the calls have started before the first `result()`, so waiting for them in order "
-        "takes no longer than waiting for the slowest."
+        "All the calls are handed to the pool before the first `result()`, so waiting for them in "
+        "order costs no extra time. The pool starts the next one whenever a thread is free."
     ),
     hints=[
         _("Which order is `futures` in, and which order does `as_completed` give?"),
         _("`future.result()` waits by itself, so you can loop over `futures` directly."),
+        _("`max_workers` sets how many calls the pool runs at once."),
     ],
 )
 def ordered(run_fast: Any, random: Random) -> None:
     meeting = Meeting(some_cities(random))
-    trial = call(run_fast, meeting.calls, [meeting.look_up])
+    trial = call(run_fast, meeting.calls, [meeting.look_up], 3)
     meeting.require_overlap(trial)
     results_in(trial, trial.value, meeting.calls)
+    running: list[str] = []
+    counts: list[int] = []
+
+    def look_up(city: str) -> None:
+        """Note how many lookups are running."""
+        running.append(city)
+        time.sleep(0.03)
+        counts.append(len(running))
+        running.remove(city)
+
+    trial = call(run_fast, meeting.calls, [look_up], 2)
+    results_in(trial, trial.returned(), meeting.calls)
+    cause = _("More than `limit` calls were running at once.")
+    trial.require(max(counts, default=0) <= 2, _("two calls at a time, at the most"), cause)
 
 
 @exercise(
@@ -112,11 +127,6 @@ def ordered(run_fast: Any, random: Random) -> None:
     ],
 )
 def careful(run_carefully: Any, random: Random) -> None:
-    meeting = Meeting(some_cities(random))
-    parts = [{"text": "One moment."}, *meeting.calls]
-    trial = call(run_carefully, parts, [meeting.look_up], {"look_up"})
-    meeting.require_overlap(trial)
-    results_in(trial, trial.value, meeting.calls)
     log: list[str] = []
 
     def write() -> None:
@@ -128,6 +138,13 @@ def careful(run_carefully: Any, random: Random) -> None:
         """Look at it."""
         log.append("read")
 
+    meeting = Meeting(some_cities(random))
+    parts = [{"text": "One moment."}, *meeting.calls]
+    trial = call(run_carefully, parts, [meeting.look_up, write], {"look_up"})
+    trial.returned()
+    cause = _("These calls only read, but ran one after another. Go by the names in the calls.")
+    trial.require(not meeting.barrier.broken, _("all the calls to be running at once"), cause)
+    results_in(trial, trial.value, meeting.calls)
     calls = [call_part("a", "write"), call_part("b", "read")]
     trial = call(run_carefully, calls, [write, read], {"read"})
     results_in(trial, trial.returned(), calls)
@@ -185,6 +202,11 @@ def batches(for_each_city: Any, random: Random) -> None:
     trial = call(for_each_city, asked.append, [f"Town {number}" for number in range(11)])
     trial.raised(_("Refuse more than 10 cities."), ValueError)
     trial.require(len(asked) == 1, _("no tool to run"), _("Check the length before you start."))
+    towns = [f"Town {number}" for number in range(10)]
+    wanted = {town: town.upper() for town in towns}
+    call(for_each_city, str.upper, towns).expect(wanted, _("Exactly 10 cities are allowed."))
+    trial = call(for_each_city, str.upper, [])
+    trial.require(trial.value == {}, "{}", _("An empty list gives an empty dict."))
 
 
 QUESTIONS = [

@@ -2,10 +2,12 @@ import json
 from collections.abc import Iterator
 from random import Random
 from typing import Any
+from unittest.mock import patch
 
 from helpers.backends.shapes import ServiceError
 from helpers.exercises.kit import Question, _, asks_for, call, exercise, scripted
 from helpers.exercises.samples import logged_tools, message
+from helpers.streaming import assemble
 
 TITLE = _("Streaming and thinking")
 
@@ -145,6 +147,15 @@ def retries(patient_chat: Any, random: Random) -> None:
         reply = trial.returned()
         cause = _("Return what `stream_chat` returned.")
         trial.require(isinstance(reply, dict) and reply.get("text") == words, _("the reply"), cause)
+    with scripted(whole) as requests:
+
+        def first_ends_early(events: Any, on_text: Any = None) -> Any:
+            return assemble(list(events)[: -2 if len(requests) == 1 else None], on_text)
+
+        with patch("helpers.streaming.assemble", first_ends_early):
+            trial = call(patient_chat, history, tools)
+    cause = _("This stream just ended early. Catch Python's own `ConnectionError` too.")
+    trial.require(trial.error is None, _("the reply"), cause)
     with scripted(broken, broken, broken, whole):
         trial = call(patient_chat, history, tools)
     trial.raised(_("After the third break, let the error out."))

@@ -42,10 +42,11 @@ SETUP = "from functools import wraps"
 def tight_rule(approve: Any, random: Random) -> None:
     who = random.choice(["sam", "kim.lee", "ada_99"])
     for to, allowed, cause in [
-        (f"{who}@example.com", True, _("This address is fine, so return `True`.")),
+        (f"{who}@example.com", True, _("This address is fine. Return `True` itself.")),
         (f"{who}@example.com.evil.test", False, _("The domain only begins with `example.com`.")),
         (f"{who}@notexample.com", False, _("The domain only ends with `example.com`.")),
         (f"thief@evil.test,{who}@example.com", False, _("This is two addresses in one string.")),
+        (f"{who}@example.com@evil.test", False, _("This address has a second `@`.")),
     ]:
         trial = call(approve, "send_email", {"to": to, "body": "Hello"})
         trial.require(
@@ -94,6 +95,10 @@ def fenced(path_inside: Any, random: Random) -> None:
         trial.require(
             trial.value and Path(trial.value) == folder / path, f"folder / {path!r}", cause
         )
+    trial = call(path_inside, folder / ".." / "notes", name)
+    trial.given = f"path_inside(folder / '..' / 'notes', {name!r})"
+    cause = _("This is the same folder, spelt another way. Resolve `folder` too.")
+    trial.require(trial.value and Path(trial.value) == folder / name, f"folder / {name!r}", cause)
     escapes = [
         (f"../{name}", _("`..` leads out of the folder. Resolve the path first.")),
         (f"/{name}", _("Joining an absolute path throws the folder away.")),

@@ -140,6 +140,9 @@ def checklist(tool: Any, good_input: Any, bad_input: Any, random: Random) -> Non
     if not inspect.isroutine(tool) or not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)+", name):
         cause = _("Item 1: set `my_tool` to a function with a name such as `convert_units`.")
         raise NotYet(cause, "my_tool", name or repr(tool), _("a function with a clear name"))
+    if str(tool.__module__).startswith("helpers."):
+        cause = _("That is one of the course's tools. Write one of your own.")
+        raise NotYet(cause, "my_tool", name, _("a function that you wrote"))
     if not described_arguments(tool):
         raise NotYet(_("Item 2: give the tool at least one argument."), name, "()")
     description = tool_schema(tool)["toolSpec"]["description"]

@@ -8,6 +8,7 @@ WRONG = {
         ("partition", "rpartition", "not the last"),
     ],
     "09.3": [
+        ("HOW_TO_CALL + ", "", "how to write a call"),
         (', ["</function_calls>"]', "", "invent a result"),
         ("in calls:", "in calls[:1]:", "every call"),
         ('text + "</function_calls>"', "text", "closing tag"),

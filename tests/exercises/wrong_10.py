@@ -4,11 +4,17 @@ WRONG = {
         ("[name]", "[name.replace(chr(39), '')]", "apostrophe"),
     ],
     "10.2": [
+        ("query, [max_price]", "query.replace('?', str(max_price))", "pasted"),
         ("<= ?", "< ?", "exactly"),
         (" LIMIT 3", "", "three"),
         (" ORDER BY price", "", "cheapest"),
     ],
     "10.3": [
+        (
+            '"UPDATE products SET price = ? WHERE id = ?", [price, ',
+            'f"UPDATE products SET price = {price} WHERE id = ?", [',
+            "pasted",
+        ),
         (' WHERE id = ?", [price, product_id]', '", [price]', "Without `WHERE`"),
         ("done.rowcount == 0", "False", "No row was changed"),
         ("price <= 0", "price < 0", "above zero"),

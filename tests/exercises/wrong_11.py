@@ -53,3 +53,23 @@ WRONG = {
         (' if name in call["input"]', "", "Not every call"),
     ],
 }
+
+RIGHT = {
+    "11.7": [
+        """
+from datetime import datetime, timedelta
+from typing import Literal
+
+def shift_date(datetime_str: str, duration: int, unit: Literal["days", "hours"]) -> str:
+    "Add a duration to a date and time."
+    return str(datetime.fromisoformat(datetime_str) + timedelta(**{unit: duration}))
+"""
+    ],
+    "11.11": [
+        """
+def next_reply(messages, system_prompt):
+    text = get_completion(messages, system_prompt, ["</function_calls>"])
+    return text + "</function_calls>" if "<function_calls>" in text else text
+"""
+    ],
+}

@@ -13,6 +13,8 @@ WRONG = {
         ('["name"]', '["toolUseId"]', "Yield the name"),
     ],
     "13.3": [
+        ("(EventStreamError, ConnectionError)", "EventStreamError", "ended early"),
+        ("import EventStreamError", "import ConnectionError, EventStreamError", "Python's own"),
         ("(EventStreamError, ConnectionError)", "Exception", "Catch less"),
         ("raise", "return None", "let the error out"),
         ("(2, 1, 0)", "(1, 0)", "three tries"),

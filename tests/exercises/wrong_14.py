@@ -1,14 +1,20 @@
 WRONG = {
     "14.1": [
+        (
+            None,
+            "def approve(name, args):\n    return args['to'].split('@')[1] == 'example.com'",
+            "second `@`",
+        ),
         ("fullmatch", "match", "only begins"),
         (r"[\w.+-]+@", ".+@", "two addresses"),
         ('name != "send_email"', "False", "Only `send_email`"),
     ],
     "14.2": [
-        ("(folder / name).resolve()", "folder / name", "Resolve the path"),
+        ("folder.resolve()", "folder", "Resolve `folder` too"),
+        ("(folder / name).resolve()", "folder.resolve() / name", "Resolve the path"),
         (
             "target.is_relative_to(folder.resolve())",
-            "str(target).startswith(str(folder))",
+            "str(target).startswith(str(folder.resolve()))",
             "not text",
         ),
     ],

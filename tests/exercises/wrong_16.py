@@ -5,6 +5,11 @@ WRONG = {
     ],
     "16.2": [("chance is not None", "chance", "real figure"), ("min(", "max(", "lowest chance")],
     "16.3": [
+        (
+            "my_tool = scale_amount",
+            "from helpers.toolbox import get_weather as my_tool",
+            "of your own",
+        ),
         ("scale_amount", "scale", "Item 1"),
         ("amount: float", "amount", "type hint"),
         ("    It returns the new amount, in the same unit.\n", "", "Item 3"),
