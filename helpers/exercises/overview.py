@@ -13,7 +13,7 @@ from helpers.exercises.catalogue import lessons, outline
 STYLE = """
 div.tu table{margin:.4em 0;font-size:inherit;table-layout:auto}
 div.tu table th,div.tu table td{text-align:left!important;padding:.25em .8em;max-width:none}
-div.tu table th{white-space:nowrap}
+div.tu table th,div.tu table td:first-child{white-space:nowrap}
 .tu a{color:var(--jp-content-link-color,#1976d2)}
 """
 
