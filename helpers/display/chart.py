@@ -24,7 +24,7 @@ def bar_chart(title: str, scores: Mapping[str, Mapping[str, Sequence[bool]]]) ->
     """Compare runs check by check. `scores[run][check]` holds True or False for each case."""
     groups, lines = [], [title]
     for check in dict.fromkeys(check for run in scores.values() for check in run):
-        rows = []
+        rows: list[str] = []
         lines.append(check)
         for run, checks in scores.items():
             marks = sorted(map(bool, checks.get(check, [])), reverse=True)
