@@ -16,6 +16,11 @@ padding:.6em .8em;border:1px solid #8884;border-radius:6px}
 .tu-panel .jupyter-button{width:auto;padding:0 1.1em;border-radius:4px;flex:none}
 .tu-panel .jupyter-button:focus-visible{outline:2px solid var(--jp-content-font-color1)!important}
 .tu-panel .widget-hbox{gap:0 .4em;margin:.15em 0}
+.tu-panel .widget-toggle-buttons{display:flex;align-items:baseline}
+.tu-panel .widget-toggle-buttons .widget-label{flex:none;margin-right:8px}
+.tu-panel .widget-toggle-buttons .jupyter-button{padding:0 .7em}
+.tu-panel .widget-toggle-buttons .mod-active{background:var(--jp-brand-color1);box-shadow:none;
+color:var(--jp-ui-inverse-font-color0);font-weight:700}
 .tu-panel .tu-idle{opacity:.45}
 .tu-panel textarea{font-family:var(--jp-code-font-family,monospace);line-height:1.4}
 .tu-panel .widget-html-content{min-width:0;line-height:normal}
@@ -56,6 +61,13 @@ def button(label: str, action: Callable[[], None], *, primary: bool = False) -> 
 def dim(control: Any, idle: bool) -> None:
     """Fade a control that has nothing to do. Disabling it would throw the keyboard's focus away."""
     (control.add_class if idle else control.remove_class)("tu-idle")
+
+
+def one_of(label: str, options: list[str]) -> Any:
+    """Not a drop-down: JupyterLab takes keys typed in one as shortcuts, and "dd" deletes a cell."""
+    import ipywidgets
+
+    return ipywidgets.ToggleButtons(options=options, description=label)
 
 
 def text_box(label: str, on_enter: Callable[[], None], placeholder: str = "") -> Any:

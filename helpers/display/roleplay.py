@@ -18,7 +18,7 @@ from helpers.display.html import (
     prose,
     words,
 )
-from helpers.display.panel import Panel, button, row, text_box
+from helpers.display.panel import Panel, button, one_of, row, text_box
 from helpers.display.parts import read_turn
 from helpers.display.transcript import transcript
 from helpers.messages import Message, add_assistant_message, add_user_message
@@ -43,7 +43,7 @@ class Roleplay(Panel):
         self.fields: dict[str, Field] = {}
 
         self.screen = ipywidgets.HTML()
-        self.tool = ipywidgets.Dropdown(options=list(self.specs), description=_("Tool"))
+        self.tool = one_of(_("Tool"), list(self.specs))
         self.form = ipywidgets.VBox()
         self.call = button(_("Ask for this call"), self._call, primary=True)
         self.answer = text_box(_("Or answer"), self._finish, _("Your words to the user"))
@@ -135,10 +135,10 @@ class Field:
         )
         if self.choices:
             labels = [each if isinstance(each, str) else as_json(each) for each in self.choices]
-            self.control = ipywidgets.Dropdown(options=["", *labels], description=name)
+            self.control = one_of(name, [_("(none)"), *labels])
         else:
             self.control = text_box(name, on_enter)
-        self.control.layout = {"flex": "0 0 26em", "max_width": "98%"}
+            self.control.layout = {"flex": "0 0 26em", "max_width": "98%"}
         self.control.style.description_width = "9em"
         need = _("required") if name in schema.get("required", []) else _("optional")
         facts = words(f"{details.get('type', 'JSON')}, {need}")
