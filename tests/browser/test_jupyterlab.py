@@ -28,11 +28,17 @@ KERNEL_IS_READY = """name => {
     const panel = window.jupyterapp?.shell.currentWidget;
     return panel?.context?.path == name && panel.sessionContext.session?.kernel?.status == "idle";
 }"""
-RUN_ALL = """async () => {
-    await jupyterapp.commands.execute("notebook:run-all-cells");
-    return jupyterapp.shell.currentWidget.content.model.toJSON().cells;
+RUN_ALL = "jupyterapp.commands.execute('notebook:run-all-cells')"
+# That command returns at the first cell that raises, even at one that is meant to.
+RUN_IS_OVER = """() => {
+    const cells = jupyterapp.shell.currentWidget.content.model.toJSON().cells;
+    const code = cells.filter(cell => cell.cell_type == "code" && cell.source);
+    const failed = cell => cell.outputs.some(output => output.output_type == "error")
+        && !cell.metadata.tags?.includes("raises-exception");
+    return (code.every(cell => cell.execution_count) || code.some(failed)) && code;
 }"""
 CHANGE_THEME = "theme => jupyterapp.commands.execute('apputils:change-theme', {theme})"
+THEME_IS = "theme => document.body.dataset.jpThemeName == theme"
 
 
 class Lab:
@@ -49,11 +55,10 @@ class Lab:
         self.run_all()
 
     def run_all(self):
-        for cell in self.page.evaluate(RUN_ALL):
-            if cell["cell_type"] == "code":
-                raised = any(output["output_type"] == "error" for output in cell["outputs"])
-                assert cell["execution_count"], cell["source"]
-                assert raised == ("raises-exception" in cell["metadata"].get("tags", [])), cell
+        self.page.evaluate(RUN_ALL)
+        for cell in self.page.wait_for_function(RUN_IS_OVER, polling=200).json_value():
+            raised = any(output["output_type"] == "error" for output in cell["outputs"])
+            assert raised == ("raises-exception" in cell["metadata"].get("tags", [])), cell
 
     def cell(self, text):
         index = self.page.evaluate(GO_TO_CELL, text)
@@ -77,7 +82,7 @@ class Lab:
         if folder := os.environ.get("SCREENSHOTS"):
             for theme in ("Dark", "Light"):
                 self.page.evaluate(CHANGE_THEME, f"JupyterLab {theme}")
-                self.page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {theme}']")
+                self.page.wait_for_function(THEME_IS, arg=f"JupyterLab {theme}")
                 self.page.wait_for_selector("#jupyterlab-splash", state="detached")
                 output.screenshot(path=Path(folder, f"{name}-{theme.lower()}.png"))
 
@@ -174,15 +179,16 @@ def step_through(lab, stepper):
 
 
 def play_the_model(lab, game):
+    game.locator("summary").press("Enter")
+    shows(game.locator("details[open]"), "toolSpec")
     game.get_by_role("button", name="Ask for this call").press("Enter")
     shows(game, "Result of call 1: get_current_datetime")
-    game.get_by_label("Tool").press("ArrowDown")
+    game.get_by_role("button", name="add_duration_to_datetime").press("Enter")
     game.get_by_label("datetime_str").press_sequentially("2027-01-02")
-    for keys in ("177", "days"):
-        lab.keyboard.press("Tab")
-        lab.keyboard.type(keys)
     lab.keyboard.press("Tab")
-    lab.keyboard.press("Enter")
+    lab.keyboard.type("177")
+    game.get_by_role("button", name="days").press("Space")
+    game.get_by_role("button", name="Ask for this call").press("Enter")
     shows(game, "2027-06-28")
     lab.photograph(game, "be-the-model")
     game.get_by_label("Or answer").press_sequentially("It is 28 June.")

@@ -19,7 +19,7 @@ from helpers.cli.lessons import read
 from helpers.cli.runner import COLOUR_CODE
 from helpers.display.html import code_block
 
-CODE_STYLE: str = HtmlFormatter(style="xcode").get_style_defs(".source")
+CODE_STYLE: str = HtmlFormatter(style="xcode").get_style_defs(".source")  # type: ignore[no-untyped-call]
 
 
 @dataclass(frozen=True)

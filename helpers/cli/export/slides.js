@@ -1,15 +1,23 @@
 // Only the browser knows its fonts, so it is the browser that makes each slide fit.
-const FONT_SIZES = [26, 24, 22];
+const FONT_SIZES = [30, 28, 26, 24];
 // Where a slide may end, best first.
 const BREAKS = [
   ".cell, .prose > *",
-  ".output, .tu > *, dt, li, tbody > tr",
+  ".output",
+  ".tu > *, dt, li, tbody > tr",
   ".line.after-gap, dd > * + *, .arrow",
   ".line",
 ];
 const LEAST_FILL = 0.3; // A good break is not worth a slide that is emptier than this.
 
+/** Indented JSON spends half its lines on closing brackets. Move each up to the line before. */
+function closeUp(pre) {
+  pre.textContent = pre.textContent.replace(/\n *([\]}],?)$/gm, " $1");
+}
+
 function markLines(pre) {
+  const columns = Math.max(1, ...pre.textContent.split("\n").map((line) => line.length));
+  pre.closest("pre").style.setProperty("--columns", columns);
   const lines = pre.innerHTML.split("\n");
   const kind = (index) => (lines[index - 1] === "" ? "line after-gap" : "line");
   pre.innerHTML = lines.map((line, index) => `<span class="${kind(index)}">${line}\n</span>`).join("");
@@ -61,6 +69,7 @@ function divide(article, start) {
 }
 
 function layOut() {
+  document.querySelectorAll(".tu > .card > pre:only-child").forEach(closeUp);
   document.querySelectorAll("pre:not(:has(code)), pre > code").forEach(markLines);
   let topic = "";
   for (const slide of document.getElementsByTagName("section")) { // This sees new slides too.
