@@ -57,7 +57,7 @@ def _deck(lesson: Lesson) -> str:
 
 
 def _whose_replies() -> str:
-    return _("The replies shown come from the practice model, not from Claude.")
+    return _("Unless labelled, replies are from the practice model, not from Claude.")
 
 
 def _deck_name(lesson: Lesson) -> str:

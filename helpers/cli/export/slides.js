@@ -6,6 +6,7 @@ const BREAKS = [
   ".output",
   ".tu > *, dt, li, tbody > tr",
   ".line.after-gap, dd > * + *, .arrow",
+  ".line:nth-last-child(n + 8)", // so that a few last lines do not get a slide to themselves
   ".line",
 ];
 const LEAST_FILL = 0.3; // A good break is not worth a slide that is emptier than this.
