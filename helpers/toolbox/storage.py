@@ -3,12 +3,14 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from helpers.backends.settings import learner_folder
 
 FORMAT_VERSION = 1
 LARGEST_ID = 2**63 - 1  # SQLite cannot even look for a larger number.
+_open_now: ContextVar[tuple[str, ...]] = ContextVar("open databases", default=())
 
 
 @contextmanager
@@ -16,8 +18,11 @@ def database(
     name: str, set_up: Callable[[sqlite3.Connection], None]
 ) -> Iterator[sqlite3.Connection]:
     """Open a file in the learner's folder. A block saves all its changes, or none."""
+    if name in _open_now.get():  # It would wait for its own lock.
+        raise RuntimeError(f"{name} is already open. Call other tools outside the `with` block.")
     path = learner_folder() / name
     path.parent.mkdir(parents=True, exist_ok=True)
+    opened = _open_now.set((*_open_now.get(), name))
     try:
         with closing(sqlite3.connect(path, timeout=30)) as db, db:
             db.row_factory = sqlite3.Row
@@ -31,6 +36,8 @@ def database(
             yield db
     except sqlite3.DatabaseError as error:
         raise RuntimeError(f"Cannot use {path}: {error}. Nothing was changed.") from error
+    finally:
+        _open_now.reset(opened)
 
 
 def row_with_id(db: sqlite3.Connection, table: str, row_id: int) -> dict[str, Any] | None:

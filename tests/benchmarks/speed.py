@@ -149,10 +149,7 @@ def displays(canned):
         for view in (show, stepper):
             taken = milliseconds(partial(view, messages), 9)
             print(f"{view.__name__}, {length} messages: {taken / length:.3f} ms a message")
-        widgets = [stepper(messages)]
-        for widget in widgets:
-            widgets += getattr(widget, "children", [])
-        [forward] = [each for each in widgets if "Next" in getattr(each, "description", "")]
+        forward = stepper(messages).next
         print(f"a stepper step, {length} messages: {milliseconds(forward.click, 15):.1f} ms")
 
 

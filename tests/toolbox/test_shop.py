@@ -1,6 +1,7 @@
 import pytest
 
 from helpers.toolbox import add_product, add_user, get_product, get_user, reset_shop
+from helpers.toolbox.shop import open_shop
 
 
 def test_the_shop_starts_full():
@@ -37,3 +38,9 @@ def test_bad_input_adds_nothing(tool, name, value, advice):
     with pytest.raises(ValueError, match=advice):
         tool(name, value)
     assert (get_user(6), get_product(6)) == ("No user has id 6.", "No product has id 6.")
+
+
+def test_a_tool_called_inside_an_open_shop_is_refused_and_does_not_wait():
+    with open_shop(), pytest.raises(RuntimeError, match="outside the `with` block"):
+        get_product(2)
+    assert get_product(2)["id"] == 2

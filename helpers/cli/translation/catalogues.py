@@ -1,6 +1,6 @@
 """Read the .po catalogues, bring them up to date, and compile them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from io import BytesIO
 
@@ -42,7 +42,7 @@ def updated(name: str, texts: list[Text], catalogues: Mapping[str, Entries]) -> 
             entries[text.key] = Message(
                 english,
                 old.string if old else "",
-                [(place, None) for place in text.places],
+                [(place, 0) for place in text.places],  # line numbers would go stale
                 flags=["fuzzy"] if old and (old.fuzzy or not same) else [],
                 user_comments=old.user_comments if old else [],
                 context=context,
@@ -75,7 +75,7 @@ def _earlier_version(text: Text, gone: list[Message]) -> Message | None:
     for message in gone:
         if any("#" in place and place in text.places for place, _ in message.locations):
             return message
-    by_words = {tuple(str(message.id).split()): message for message in gone}
+    by_words: dict[Sequence[str], Message] = {tuple(str(m.id).split()): m for m in gone}
     close = get_close_matches(tuple(text.key[0].split()), by_words, n=1, cutoff=0.5)
     return by_words[close[0]] if close else None
 
