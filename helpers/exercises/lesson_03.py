@@ -191,6 +191,8 @@ def whole_schema(schema: Any, random: Random) -> None:
     for given, text, least in [(name, description, 60), *[(*note, 10) for note in notes.items()]]:
         if len(text.strip().encode()) < least:
             cause = _("Say more: what it means or does, when to use it, and what comes back.")
+            if given != name:
+                cause = _("Say what this argument means, and give an example.")
             raise NotYet(cause, given=given, got=repr(text), expected=_("a fuller description"))
     if not re.search(r"(?i)yyyy-mm-dd|\d{4}-\d\d-\d\d|iso|%Y-%m-%d", notes["date"]):
         cause = _("Show the model what a date looks like.")

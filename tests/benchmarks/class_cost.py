@@ -13,6 +13,8 @@ BYTES_PER_TOKEN = 3  # on the cautious side for JSON
 # Allowances for what a real service adds and the practice model does not.
 HIDDEN_INPUT_TOKENS, THINKING_TOKENS = 500, 300
 KEEP_ALL = "from helpers.backends import traffic; traffic._exchanges = []"
+# On a paid backend, lesson 15 asks these questions in place of reading its recording.
+LIVE_ONLY = {"15": "[ask(case, tools) for tools in wordings.values() for case in cases];"}
 REPORT = """import json
 answered = [each for each in traffic.recent() if each.status == 200]
 sizes = [[len(json.dumps(b, default=str)) for b in (e.request, e.response)] for e in answered]
@@ -22,8 +24,14 @@ if __name__ == "__main__":
     model = chosen_model()
     print(f"Lesson, requests, bytes sent, bytes received, estimated dollars on {model.id}")
     for path in sorted(NOTEBOOKS.glob("*.ipynb")):
+        number = path.name[:2]
         notebook, code = nbformat.read(path, 4), nbformat.v4.new_code_cell
-        notebook.cells = [code(KEEP_ALL), *notebook.cells, code(REPORT)]
+        notebook.cells = [
+            code(KEEP_ALL),
+            *notebook.cells,
+            code(LIVE_ONLY.get(number, "")),
+            code(REPORT),
+        ]
         with lesson_environment("en") as variables:
             execute(notebook, variables)
         sizes = json.loads(notebook.cells[-1].outputs[0].text)
@@ -31,4 +39,4 @@ if __name__ == "__main__":
         read = sent / BYTES_PER_TOKEN + HIDDEN_INPUT_TOKENS * len(sizes)
         written = received / BYTES_PER_TOKEN + THINKING_TOKENS * len(sizes)
         dollars = (read * model.input_price + written * model.output_price) / 1e6
-        print(f"{path.name[:2]}, {len(sizes)}, {sent}, {received}, {dollars:.4f}")
+        print(f"{number}, {len(sizes)}, {sent}, {received}, {dollars:.4f}")

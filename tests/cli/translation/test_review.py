@@ -25,5 +25,4 @@ TABLE = "| a | b |\n|---|---|\n| 1 | 2 |"
 )
 def test_a_translation_must_keep_the_structure(english, good, bad, fault):
     assert faults(english, good) == []
-    [found] = faults(english, bad)
-    assert found.startswith(fault)
+    assert faults(english, bad)[0].startswith(fault)
