@@ -22,6 +22,7 @@ padding:.6em .8em;border:1px solid #8884;border-radius:6px}
 .tu-panel .widget-toggle-buttons .mod-active{background:var(--jp-brand-color1);box-shadow:none;
 color:var(--jp-ui-inverse-font-color0);font-weight:700}
 .tu-panel .tu-idle{opacity:.45}
+.tu-panel .tu .lanes b{margin:0 .15em;padding:.2em 0;white-space:nowrap}
 .tu-panel textarea{font-family:var(--jp-code-font-family,monospace);line-height:1.4}
 .tu-panel .widget-html-content{min-width:0;line-height:normal}
 .tu-panel .widget-label{width:auto;text-align:left}

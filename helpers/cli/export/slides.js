@@ -5,7 +5,7 @@ const BREAKS = [
   ".cell, .prose > *",
   ".output",
   ".tu > *, dt, li, tbody > tr",
-  ".line.after-gap, dd > * + *, .arrow",
+  ".line.after-gap:nth-last-child(n + 5), dd > * + *, .arrow",
   ".line:nth-last-child(n + 8)", // so that a few last lines do not get a slide to themselves
   ".line",
 ];
