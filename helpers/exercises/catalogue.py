@@ -20,8 +20,7 @@ class Unknown(LookupError):
 
 def lessons() -> list[str]:
     """Every lesson's id, such as "04", in order."""
-    names = (module.name for module in pkgutil.iter_modules(sys.modules[PACKAGE].__path__))
-    return sorted(name.removeprefix("lesson_") for name in names if name.startswith("lesson_"))
+    return sorted({name.split("_")[1] for name in _modules()})
 
 
 def exercises(lesson: str | None = None) -> list[Exercise]:
@@ -57,10 +56,12 @@ def answer_cell(exercise: Exercise, solved: bool) -> str:
 
 def outline(lesson: str) -> tuple[str, list[str]]:
     """A lesson's title and exercise ids, read without the cost of importing it."""
-    spec = find_spec(f"{PACKAGE}.lesson_{lesson}")
-    assert spec and spec.origin
-    title, ids = "", []
-    for node in ast.parse(Path(spec.origin).read_bytes()).body:
+    title, ids, nodes = "", [], []
+    for name in _modules(lesson):
+        spec = find_spec(f"{PACKAGE}.{name}")
+        assert spec and spec.origin
+        nodes += ast.parse(Path(spec.origin).read_bytes()).body
+    for node in nodes:
         match node:
             case ast.Assign([ast.Name("TITLE")], ast.Call(args=[ast.Constant(str(english))])):
                 title = _(english)
@@ -73,4 +74,10 @@ def _load(lesson: str) -> ModuleType:
     if lesson not in lessons():
         message = _("There is no lesson {lesson}. The lessons are: {lessons}.")
         raise Unknown(message.format(lesson=lesson, lessons=", ".join(lessons())))
-    return import_module(f"{PACKAGE}.lesson_{lesson}")
+    return [import_module(f"{PACKAGE}.{name}") for name in _modules(lesson)][0]
+
+
+def _modules(lesson: str = "") -> list[str]:
+    """lesson_NN comes first. A long lesson goes on in files named lesson_NN_anything."""
+    names = (module.name for module in pkgutil.iter_modules(sys.modules[PACKAGE].__path__))
+    return sorted(name for name in names if name.startswith(f"lesson_{lesson}"))

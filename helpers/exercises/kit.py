@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from textwrap import dedent
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from helpers.backends.language import _
 from helpers.exercises.scripts import asks_for, says, scripted
@@ -64,6 +64,14 @@ def exercise(
         return judge
 
     return register
+
+
+def with_fault(working: str, *changes: tuple[str, str]) -> dict[str, Any]:
+    """An exercise's starter and solution: the same code, with and without its faults."""
+    broken = working
+    for right, wrong in changes:
+        broken = broken.replace(right, wrong)
+    return {"starter": broken, "solution": working}
 
 
 def lesson_of(exercise_id: str) -> str:

@@ -46,7 +46,7 @@ def english_texts() -> list[Text]:
             for label in labels_in(read_diagram(lesson.parent / name)):
                 found((label.text or "", name), f"notebooks/{name}", number)
     for place in sorted(p.relative_to(PACKAGE.parent).as_posix() for p in PACKAGE.rglob("*.py")):
-        exercises = re.search(r"exercises/lesson_(\d\d)\.py", place)
+        exercises = re.search(r"exercises/lesson_(\d\d)", place)
         for english in _marked_strings(PACKAGE.parent / place):
             found((english, None), place, exercises[1] if exercises else COMMON)
     return list(texts.values())
