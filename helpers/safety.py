@@ -19,7 +19,7 @@ def ask_first(tool: Function, approve: Callable[..., bool] = ask_at_keyboard) ->
     @wraps(tool)
     def guarded(**arguments: Any) -> Any:
         if approve(tool.__name__, arguments) is not True:
-            raise PermissionError("The user declined, so nothing was done. Do not try again.")
+            raise PermissionError("This call was declined, so it did not run. Do not try again.")
         return tool(**arguments)
 
     return guarded

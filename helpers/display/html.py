@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 Kind = Literal["neutral", "good", "bad"]
+# For HTML only: printing these fails where the encoding is GBK.
 MARKS = {"neutral": "", "good": "✓ ", "bad": "✗ "}
 
 # The greys are translucent, so they suit any background. The colours are JupyterLab's own.
@@ -60,7 +61,7 @@ def card(kind: Kind, title: str, body_html: str = "") -> str:
 
 def notice(kind: Kind, title: str, body: str = "") -> View:
     """A card as a cell's value. The body is `prose`."""
-    return View(page(card(kind, title, prose(body))), f"{MARKS[kind]}{title}\n{body}".strip())
+    return View(page(card(kind, title, prose(body))), f"{title}\n{body}".strip())
 
 
 def escape(text: object) -> str:

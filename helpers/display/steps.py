@@ -7,7 +7,6 @@ from typing import Any
 from helpers.backends.language import _
 from helpers.backends.traffic import Exchange
 from helpers.display.authors import reply_in
-from helpers.display.html import MARKS
 from helpers.display.parts import Piece, Turn, as_list, read_turn
 
 YOU, CODE, MODEL, TOOL = range(4)
@@ -87,7 +86,7 @@ def _tool_run(call: Piece | None, result: Piece, position: int) -> Iterator[Step
         sentence = _("The call fails, and your code adds the error to the history as its result.")
     else:
         sentence = _("The tool returns, and your code adds the result to the history.")
-    mark = MARKS["bad"] if result.failed or not call else ""
+    mark = "× " if result.failed or not call else ""
     yield Step(TOOL, CODE, mark + result.text, sentence, position, result)
 
 

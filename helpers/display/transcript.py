@@ -44,7 +44,7 @@ def transcript(turns: list[Turn], authors: list[str]) -> View:
         body = ""
         for piece, (kind, heading) in zip(turn.pieces, headings, strict=True):
             body += _piece_html(piece, kind, heading)
-            label = f"[{MARKS[kind]}{heading}] " if heading else ""
+            label = f"[{heading}] " if heading else ""
             lines.append(f"  {label}{piece.text}".replace("\n", "\n  "))
         rows.append(f"<dt><b>{words(turn.role)}</b>{note_html}</dt><dd>{body}</dd>")
     return View(page(f"<dl>{''.join(rows)}</dl>", STYLE), "\n".join(lines))

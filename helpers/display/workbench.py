@@ -6,7 +6,7 @@ from typing import Any
 
 from helpers.backends.language import _
 from helpers.display.advice import description_advice, input_schema, parameter_advice
-from helpers.display.html import MARKS, Kind, View, as_json, card, code_block, folded, inline, page
+from helpers.display.html import Kind, View, as_json, card, code_block, folded, inline, page
 from helpers.display.panel import Panel
 
 Finding = tuple[Kind, str, list[str]]
@@ -130,6 +130,6 @@ def _static(schema_text: str, sample_text: str) -> View:
     inputs = folded(_("Schema"), code_block(schema_text))
     inputs += folded(_("Sample input"), code_block(sample_text))
     lines = [title]
-    for kind, heading, points in findings:
-        lines += [MARKS[kind] + heading, *(f"  {point}" for point in points)]
+    for _kind, heading, points in findings:
+        lines += [heading, *(f"  {point}" for point in points)]
     return View(page(card("neutral", title, inputs) + _cards(findings)), "\n".join(lines))

@@ -196,7 +196,7 @@ QUESTIONS = [
         wrong=[
             (_("A result cannot be JSON."), _("It can, and ours is.")),
             (
-                _("The service would refuse it."),
+                _("The model's API would refuse it."),
                 _("It checks a result's shape, not its usefulness."),
             ),
         ],

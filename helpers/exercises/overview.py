@@ -30,8 +30,8 @@ def progress() -> View:
         title, ids = outline(lesson)
         name, left = f"{lesson} {title}", [id for id in ids if not passed.get(id)]
         link = _link(name, lesson, folder)
-        score = f"{len(ids) - len(left)}/{len(ids)}" + ("" if left else " ✓")
-        rows += _row("td", link, score, ", ".join(left))
+        score = f"{len(ids) - len(left)}/{len(ids)}"
+        rows += _row("td", link, score if left else f"{score} ✓", ", ".join(left))
         lines.append(f"{score:<6} {name}")
         if left:
             unfinished[lesson] = name, link

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from helpers.backends.language import _
-from helpers.display.html import MARKS, Kind, card, code_block, inline, page, printable, prose
+from helpers.display.html import Kind, card, code_block, inline, page, printable, prose
 
 NOT_ATTEMPTED, NOT_YET, CORRECT = "not attempted", "not yet", "correct"
 
@@ -23,8 +23,8 @@ class Verdict:
     note: str = ""  # about the check itself, such as progress that could not be saved
 
     def __repr__(self) -> str:
-        kind, title = self._heading()
-        lines = [f"{MARKS[kind]}{title} {self.cause}".strip()]
+        _kind, title = self._heading()
+        lines = [f"{title} {self.cause}".strip()]
         lines += [f"  {label}: {text}" for label, text in self._evidence()]
         return printable("\n".join(lines + self._footnotes()))
 

@@ -13,15 +13,19 @@ from helpers.backends.paths import NOTEBOOKS
 # Run as a learner's kernel is: in their folder, with no setting that names the language.
 SESSION = """
 import locale
-from helpers.exercises import check
-from helpers.toolbox import export_reminders, list_reminders, set_reminder
+from helpers import run_conversation
+from helpers.display import show
+from helpers.exercises import check, progress
+from helpers.toolbox import export_reminders, get_current_datetime, list_reminders, set_reminder
 
 assert locale.getpreferredencoding() == "GBK"
 
 def ask(messages, question):
     return input()
 
-print(check("00.1"))
+print(check("00.1"), progress())
+question = {"role": "user", "content": [{"text": "现在几点？"}]}
+print(show(run_conversation([question], [get_current_datetime])))
 set_reminder("看医生 🩺", "2099-01-01 09:00:00")
 assert list_reminders()[0]["content"] == "看医生 🩺"
 export_reminders()

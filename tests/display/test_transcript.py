@@ -38,8 +38,8 @@ def test_results_are_tied_to_calls_by_id_and_errors_are_marked_in_words():
         '  [Call 1: first] {"city": "北京"}',
         "  [Call 2: second] {}",
         "user (tool results):",
-        "  [✗ Error from call 2: second] no",
-        "  [✓ Result of call 1: first] yes",
+        "  [Error from call 2: second] no",
+        "  [Result of call 1: first] yes",
     ]
     assert "✗ Error from call 2: second" in view.html
 

@@ -28,7 +28,7 @@ def test_a_right_answer_is_correct(verdict_of):
 
 def test_a_wrong_answer_is_told_the_input_the_result_and_the_cause(verdict_of):
     assert repr(verdict_of("def answer(n): return n", doubles)).splitlines() == [
-        "✗ 00.9: not yet. Double it.",
+        "00.9: not yet. Double it.",
         "  Given: answer(21)",
         "  Got: 21",
         "  Expected: 42",
