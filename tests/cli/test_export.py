@@ -120,3 +120,10 @@ def test_a_file_in_place_of_the_folder_is_an_error_and_is_kept(course, out, caps
     assert main(["export", str(out)]) == 1
     assert out.name in capsys.readouterr().err
     assert out.read_text() == "mine"
+
+
+def test_words_above_a_title_close_the_slide_before(exported):
+    slide = {"slideshow": {"slide_type": "subslide"}}
+    cells = [new_markdown_cell(text, metadata=slide) for text in ("a", "b\n\n## Title\n\nc")]
+    slides = exported(*cells)[1].select("article")
+    assert [each.text.split() for each in slides] == [["a", "b"], ["Title", "c"]]

@@ -2,7 +2,7 @@
 
 import base64
 import mimetypes
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -38,20 +38,31 @@ class Lesson:
 
 def rendered(path: Path, course: Collection[Path]) -> Lesson:
     cells, styles, title = [], [], ""
-    for cell in read(path).cells:
-        soup = BeautifulSoup(_cell_html(cell), "html.parser")
+    for markup, slide_type in (piece for cell in read(path).cells for piece in _pieces(cell)):
+        soup = BeautifulSoup(markup, "html.parser")
         styles += [style.extract().get_text() for style in soup.select("style")]
         _embed_images(soup, path)
         _link_to_pages(soup, course)
         if not title and soup.h1:
             title = soup.h1.get_text()
-        cells.append(Cell(str(soup), cell.metadata.get("slideshow", {}).get("slide_type", "-")))
+        cells.append(Cell(str(soup), slide_type))
     return Lesson(_page_for(path), title or path.stem, cells, "\n".join(dict.fromkeys(styles)))
 
 
-def _cell_html(cell: NotebookNode) -> str:
-    if cell.cell_type == "markdown":
-        return f'<div class="cell prose">{mistune.html(cell.source)}</div>'
+def _pieces(cell: NotebookNode) -> Iterator[tuple[str, str]]:
+    """A cell's HTML and slide type. Words above a section's title close the slide before."""
+    slide_type = cell.metadata.get("slideshow", {}).get("slide_type", "-")
+    if cell.cell_type != "markdown":
+        yield _code_html(cell), slide_type
+        return
+    before, title, section = str(mistune.html(cell.source)).partition("<h2>")
+    if before and title and slide_type in ("slide", "subslide"):
+        yield f'<div class="cell prose">{before}</div>', "-"
+        before = ""
+    yield f'<div class="cell prose">{before}{title}{section}</div>', slide_type
+
+
+def _code_html(cell: NotebookNode) -> str:
     code = highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True)).rstrip()
     outputs = [
         f'<div class="output">{_output_html(each)}</div>' for each in cell.get("outputs", [])
