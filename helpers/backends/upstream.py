@@ -1,5 +1,6 @@
 """Models that pass a request on to a Messages server: the Claude API, or a local one."""
 
+import json
 import re
 from typing import Any
 
@@ -30,6 +31,8 @@ def local_server(url: str, key: str, timeout: float) -> Model:
         reply["content"] = [b for b in reply["content"] if b["type"] != "text" or b["text"].strip()]
         _correct_stop_reason(reply, request.get("stop_sequences") or [])
         _require_choice(reply, choice)
+        if (request.get("output_config") or {}).get("format"):
+            _require_json(reply)
         return reply
 
     return answer
@@ -49,7 +52,11 @@ def _correct_stop_reason(reply: Reply, stop_sequences: list[str]) -> None:
 
 
 def _require_choice(reply: Reply, choice: dict[str, Any]) -> None:
-    if choice.get("type") not in ("any", "tool") or reply["stop_reason"] == "max_tokens":
+    if choice.get("type") not in ("any", "tool"):
+        return
+    # A small model that is forced to call may talk up to the token limit instead.
+    talked = any(block["type"] == "text" for block in reply["content"])
+    if reply["stop_reason"] == "max_tokens" and not talked:
         return
     called, wanted = _calls(reply), choice.get("name")
     if not called or (wanted and set(called) != {wanted}):
@@ -59,6 +66,19 @@ def _require_choice(reply: Reply, choice: dict[str, Any]) -> None:
             f"{wanted or 'a tool'}, and called {', '.join(called) or 'none'}. Ask for the tool in "
             "the prompt, or run this cell with COURSE_BACKEND=practice.",
         )
+
+
+def _require_json(reply: Reply) -> None:
+    if reply["stop_reason"] != "end_turn":
+        return
+    try:
+        json.loads("".join(block.get("text", "") for block in reply["content"]))
+    except ValueError:
+        raise ServiceError(
+            400,
+            "The local server ignored the output format: its reply is not JSON. Get the data from "
+            "a tool call, or run this cell with COURSE_BACKEND=practice.",
+        ) from None
 
 
 def _calls(reply: Reply) -> list[str]:

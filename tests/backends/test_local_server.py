@@ -1,5 +1,6 @@
 """Opt-in: drive the real server at TEST_LOCAL_URL. Calls are judged, wording never."""
 
+import json
 import os
 
 import pytest
@@ -75,11 +76,25 @@ def test_a_stop_sequence_is_reported_as_one():
     assert chat(question, stop_sequences=["</a>"])["stop_reason"] == "stop_sequence"
 
 
-def test_a_forced_choice_is_obeyed_or_refused():
+# A small model may answer the second in words until it is cut off.
+@pytest.mark.parametrize("question", ["Say hello.", "Tell me a long story."])
+def test_a_forced_choice_is_obeyed_or_refused(question):
     choice = {"tool": {"name": "get_weather"}}
     try:
-        reply = chat(asking("Say hello."), [get_weather], tool_choice=choice)
+        reply = chat(asking(question), [get_weather], tool_choice=choice, max_tokens=64)
     except bedrock_client().exceptions.ValidationException as error:
         assert "ignored the forced tool choice" in str(error)
     else:
         assert reply["stop_reason"] == "tool_use"
+
+
+def test_an_output_format_is_obeyed_or_refused():
+    schema = json.dumps(SCHEMA | {"additionalProperties": False})
+    structure = {"jsonSchema": {"name": "place", "schema": schema}}
+    output = {"textFormat": {"type": "json_schema", "structure": structure}}
+    try:
+        reply = chat(asking("Name the capital of France, in one word."), outputConfig=output)
+    except bedrock_client().exceptions.ValidationException as error:
+        assert "ignored the output format" in str(error)
+    else:
+        assert list(json.loads(reply["text"])) == ["city"]
