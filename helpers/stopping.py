@@ -12,7 +12,7 @@ WHAT_TO_TRY = {
     "guardrail_intervened": "A guardrail blocked the exchange. Reword it, or review the guardrail.",
     "content_filtered": "A content filter blocked the reply. Reword the request.",
     "malformed_model_output": "The model's reply could not be read. Try again.",
-    "malformed_tool_use": "The model's call could not be read. Try again, or simplify the schema.",
+    "malformed_tool_use": "The model's call could not be read. Try again, or simplify the tool.",
     # These two are the loop's own reasons. The service never sends them.
     "empty_reply": "The model said nothing. Add a user message that asks it to go on.",
     "max_turns": "The model still wants tools. Look for a call that repeats, or raise max_turns.",

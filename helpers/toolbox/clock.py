@@ -17,7 +17,7 @@ def get_current_datetime(date_format: str = "iso") -> str:
     """Get the current date and time in the user's time zone.
 
     Use it whenever a request depends on the present moment, as "today" and "in two weeks" do.
-    It returns text such as "2030-05-17 14:00:00+02:00", unless you ask for another format.
+    It returns YYYY-MM-DD HH:MM:SS and the UTC offset, unless you ask for another format.
 
     Args:
         date_format: "iso" for the form that the other tools take, or a Python strftime
@@ -36,8 +36,8 @@ get_current_datetime_schema = {
         "name": "get_current_datetime",
         "description": (
             "Get the current date and time in the user's time zone. Use it whenever a request "
-            'depends on the present moment, as "today" and "in two weeks" do. It returns text '
-            'such as "2030-05-17 14:00:00+02:00", unless you ask for another format.'
+            'depends on the present moment, as "today" and "in two weeks" do. It returns '
+            "YYYY-MM-DD HH:MM:SS and the UTC offset, unless you ask for another format."
         ),
         "inputSchema": {
             "json": {
@@ -64,10 +64,10 @@ def add_duration_to_datetime(datetime_str: str, duration: int, unit: Unit) -> st
 
     Use it for all date arithmetic, rather than counting days yourself. Days and longer units
     keep the time on the clock, and a day that the month lacks becomes its last day. It returns
-    text such as "2030-05-17 14:00:00+02:00", in the user's time zone.
+    YYYY-MM-DD HH:MM:SS and the UTC offset, in the user's time zone.
 
     Args:
-        datetime_str: The starting point, such as "2030-05-17 14:00:00". With no UTC offset
+        datetime_str: The starting point, in ISO form: YYYY-MM-DD HH:MM:SS. With no UTC offset
             it is the user's local time, and a date alone means midnight.
         duration: How many units to add, as a whole number. A negative number goes back.
         unit: What the duration counts.
@@ -91,7 +91,8 @@ def parse_datetime(text: str) -> datetime:
         moment = datetime.fromisoformat(text.strip())
         return local_time(moment.replace(tzinfo=moment.tzinfo or zone, microsecond=0))
     except (OverflowError, ValueError) as error:
-        example = "2030-05-17 14:00:00"
+        # No real date, here or in a description: a small model takes an example for today.
+        example = "YYYY-MM-DD HH:MM:SS"
         raise ValueError(f"Cannot read {text!r} ({error}). Write it like {example!r}.") from None
 
 

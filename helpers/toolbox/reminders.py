@@ -24,7 +24,7 @@ def set_reminder(content: str, timestamp: str) -> Reminder:
 
     Args:
         content: What to remind the user of, such as "Water the plants".
-        timestamp: When, such as "2030-05-17 14:00:00". With no UTC offset it is the user's
+        timestamp: When, in ISO form: YYYY-MM-DD HH:MM:SS. With no UTC offset it is the user's
             local time, and a date alone means midnight.
     """
     if not content.strip():

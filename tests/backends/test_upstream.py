@@ -127,3 +127,22 @@ def answering_once(status, body):
 def test_another_kind_of_server_gets_a_clear_error(status, body, message):
     with answering_once(status, body) as address, pytest.raises(ServiceError, match=message):
         local_server(address, KEY, 5)(messages_request())
+
+
+def test_talking_up_to_the_limit_ignores_a_forced_choice():
+    forced = {"tool_choice": {"type": "any"}}
+    with pytest.raises(ServiceError, match="ignored the forced tool choice"):
+        forwarded(Scripted("Paris. Paris. Paris.", "max_tokens"), **forced)
+    thinking = [{"type": "thinking", "thinking": "First", "signature": ""}]
+    assert forwarded(Scripted(thinking, "max_tokens"), **forced)["stop_reason"] == "max_tokens"
+
+
+def test_an_ignored_output_format_is_an_error():
+    schema = {"type": "object", "properties": {}, "additionalProperties": False}
+    output = {"format": {"type": "json_schema", "schema": schema}}
+    with pytest.raises(ServiceError, match="ignored the output format"):
+        forwarded(Scripted("Here you are."), output_config=output)
+    assert forwarded(Scripted("{}"), output_config=output)["stop_reason"] == "end_turn"
+    assert (
+        forwarded(Scripted("{", "max_tokens"), output_config=output)["stop_reason"] == "max_tokens"
+    )

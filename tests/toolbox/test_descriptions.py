@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from helpers import tool_schema, toolbox
@@ -11,4 +13,5 @@ def test_every_tool_says_when_to_use_it_and_what_comes_back(name, tmp_path):
     spec = tool_schema(tool)["toolSpec"]
     assert spec["name"] == name
     assert "Use it" in spec["description"] and "It returns" in spec["description"]
+    assert not re.search(r"\d{4}-\d\d-\d\d", str(spec)), "A small model takes it for today."
     assert all(each["description"] for each in spec["inputSchema"]["json"]["properties"].values())
