@@ -1,11 +1,11 @@
 """Find every English text that needs a translation, and give each one a home."""
 
+import ast
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
 
-from babel.messages.extract import extract_from_file
 from nbformat import NotebookNode
 
 from helpers.backends.paths import PACKAGE
@@ -72,6 +72,10 @@ def labels_in(diagram: ElementTree.Element) -> list[ElementTree.Element]:
 
 
 def _marked_strings(source: Path) -> list[str]:
-    if not re.search(rb"\b_\(", source.read_bytes()):  # most files have none, and parsing is slow
-        return []
-    return [str(found[1]) for found in extract_from_file("python", source, keywords={"_": None})]
+    """Not by Babel's extractor, which misses calls in an f-string before Python 3.12."""
+    found = []
+    for node in ast.walk(ast.parse(source.read_bytes())):
+        match node:
+            case ast.Call(ast.Name("_"), [ast.Constant(str(english))]):
+                found.append((node.lineno, node.col_offset, english))
+    return [english for *_place, english in sorted(found)]

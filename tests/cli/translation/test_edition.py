@@ -30,6 +30,10 @@ def test_every_text_has_a_sound_translation(name, texts, catalogues):
     assert not found, "\n".join(found)
 
 
+def test_text_marked_inside_an_f_string_is_found(texts):
+    assert ("Slides", None) in [text.key for text in texts]
+
+
 def test_the_generated_files_are_current(texts, catalogues):
     files = files_for(set(NAMES), texts, catalogues)
     stale = [str(path.relative_to(ROOT)) for path in files if is_stale(path, files[path])]
