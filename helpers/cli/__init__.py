@@ -10,11 +10,14 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+from helpers.backends.paths import ROOT
 from helpers.backends.settings import SettingError
 from helpers.cli.errors import CommandError
 
 # These hand the arguments that they do not know to JupyterLab and to pytest.
 PASS_ON = ("launch", "test")
+# The wheel has no tests and no catalogues.
+NEED_A_CLONE = ("test", "refresh", "translate")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -28,6 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     elif extra:
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     try:
+        if command in NEED_A_CLONE and not (ROOT / "tests").is_dir():
+            raise CommandError(f"This needs a clone. Run `python start.py {command}` in one.")
         return int(import_module(f"helpers.cli.{command}").run(**options))
     except (CommandError, SettingError, OSError) as error:
         print(error, file=sys.stderr)

@@ -6,13 +6,10 @@ import sys
 from pathlib import Path
 
 from helpers.backends.paths import ROOT
-from helpers.cli.errors import CommandError
 from helpers.cli.folders import chosen_folder
 
 
 def run(folder: Path | None, lang: str | None, live: bool, extra: list[str]) -> int:
-    if not (ROOT / "tests").is_dir():
-        raise CommandError("The tests are not installed. Run `python start.py test` in a clone.")
     command = [sys.executable, "-m", "pytest", *(["--live"] if live else []), *extra]
     # Only --live reads the learner's folder, for its .env.
     variables = os.environ | {"COURSE_DIR": str(chosen_folder(folder, lang))}

@@ -118,6 +118,9 @@ def lab(page, learner_folder, tmp_path):
 
 def test_a_learner_works_through_an_exercise_and_a_quiz_and_sees_the_progress(lab):
     lab.run_lesson("05")
+    shows(failure := lab.output('one_round(start("What is 1+1?"))'), "ValidationException")
+    assert "-->" not in failure.inner_text(), "IPython's long traceback marks lines with arrows."
+
     verdict = lab.output('check("05.1")')
     shows(verdict, "05.1: not attempted")
     lab.photograph(verdict, "verdict-not-attempted")

@@ -50,3 +50,10 @@ def test_serve_names_a_port_it_cannot_use(capsys):
         for port in [taken.port, 70000]:
             assert main(["serve", "--port", str(port)]) == 1
             assert f"Port {port} cannot be used" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", ["test", "refresh", "translate"])
+def test_a_maintainers_command_says_that_it_needs_a_clone(command, monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr("helpers.cli.ROOT", tmp_path)
+    assert main([command]) == 1
+    assert "needs a clone" in capsys.readouterr().err

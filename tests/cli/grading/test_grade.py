@@ -137,3 +137,11 @@ def test_a_class_of_200_with_every_kind_of_trouble_and_an_interruption(
     assert f"199 ({finished} unchanged)" in capsys.readouterr().out
     expected = {name: row(found, answers) for name, answers in classroom.items()}
     assert grades(tmp_path) == expected | {"corrupt": row(found, wrong)}
+
+
+def test_one_class_may_hand_in_both_editions(sandbox_mode, tmp_path):
+    assert main(["init", str(tmp_path / "in" / "李雷"), "--lang", "zh", "--solved"]) == 0
+    assert main(["init", str(tmp_path / "in" / "Ada"), "--lang", "en"]) == 0
+    assert grade(tmp_path, "--lessons", "02") == 0
+    found = exercises("02")
+    assert grades(tmp_path) == {"李雷": row(found), "Ada": row(found, [e.id for e in found])}
