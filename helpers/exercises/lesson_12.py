@@ -41,12 +41,12 @@ class Meeting:
         self.look_up = look_up
         self.calls = [call_part(city, "look_up", city=city) for city in cities]
 
-    def require_overlap(self, trial: Trial) -> None:
+    def require_overlap(self, trial: Trial, cause: str = "") -> None:
         trial.returned()
         trial.require(
             not self.barrier.broken,
             _("all the calls to be running at once"),
-            _("The calls ran one after another. Start them all before you wait for any."),
+            cause or _("The calls ran one after another. Start them all before you wait for any."),
         )
 
 
@@ -141,9 +141,8 @@ def careful(run_carefully: Any, random: Random) -> None:
     meeting = Meeting(some_cities(random))
     parts = [{"text": "One moment."}, *meeting.calls]
     trial = call(run_carefully, parts, [meeting.look_up, write], {"look_up"})
-    trial.returned()
     cause = _("These calls only read, but ran one after another. Go by the names in the calls.")
-    trial.require(not meeting.barrier.broken, _("all the calls to be running at once"), cause)
+    meeting.require_overlap(trial, cause)
     results_in(trial, trial.value, meeting.calls)
     calls = [call_part("a", "write"), call_part("b", "read")]
     trial = call(run_carefully, calls, [write, read], {"read"})

@@ -1,16 +1,13 @@
 """A learner's visit, through the real launcher. SCREENSHOTS=DIR keeps pictures in both themes."""
 
-import json
 import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from helpers.cli.lessons import lesson_numbered
 from helpers.exercises.catalogue import answer_cell, exercise_named, questions
+from tests.jupyterlab_server import launched
 
 pytestmark = pytest.mark.browser
 
@@ -98,22 +95,12 @@ def drops(place, text):
 @pytest.fixture
 def lab(page, learner_folder, tmp_path):
     """JupyterLab as `course` first opens it."""
-    command = [sys.executable, "-m", "helpers.cli", "--no-browser", "--port", "0"]
-    command.append("--LabApp.expose_app_in_browser=True")
-    variables = os.environ | {"JUPYTER_RUNTIME_DIR": str(tmp_path)}
-    with subprocess.Popen(command, env=variables) as server:
-        try:
-            while not any(tmp_path.glob("jpserver-*-open.html")):
-                assert server.poll() is None
-                time.sleep(0.05)
-            about = json.loads(next(tmp_path.glob("jpserver-*.json")).read_bytes())
-            page.set_viewport_size({"width": 1280, "height": 1400})
-            page.goto(f"{about['url']}?token={about['token']}")
-            lab = Lab(page)
-            lab.wait_for_lesson("00")
-            yield lab
-        finally:
-            server.terminate()
+    with launched(tmp_path, "--LabApp.expose_app_in_browser=True") as about:
+        page.set_viewport_size({"width": 1280, "height": 1400})
+        page.goto(f"{about['url']}?token={about['token']}")
+        lab = Lab(page)
+        lab.wait_for_lesson("00")
+        yield lab
 
 
 def test_a_learner_works_through_an_exercise_and_a_quiz_and_sees_the_progress(lab):

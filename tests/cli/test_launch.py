@@ -1,10 +1,6 @@
 """`course` starts a real JupyterLab server."""
 
 import json
-import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -13,6 +9,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from helpers.cli.launch import WORKSPACES, _first_page
 from helpers.cli.lessons import read
 from helpers.exercises import store
+from tests.jupyterlab_server import launched
 
 WIDGET = new_output(
     "display_data", {"text/html": "still", "application/vnd.jupyter.widget-view+json": {}}
@@ -25,33 +22,20 @@ def test_jupyterlab_serves_the_learners_folder_on_our_own_kernel(tmp_path):
     other.mkdir(parents=True)
     spec = {"argv": ["another-python"], "display_name": "Another", "language": "python"}
     (other / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
-    variables = os.environ | {
-        "JUPYTER_PATH": str(tmp_path / "other"),
-        "JUPYTER_DATA_DIR": str(tmp_path / "other"),
-        "JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime"),
-    }
+    variables = dict.fromkeys(["JUPYTER_PATH", "JUPYTER_DATA_DIR"], str(tmp_path / "other"))
     folder = tmp_path / "我的 lessons"
-    command = [sys.executable, "-m", "helpers.cli", "--no-browser", "--dir", folder, "--port", "0"]
-    with subprocess.Popen(command, env=variables) as server:
-        try:
-            # JupyterLab writes this page last, once it has described itself in a .json file.
-            while not any(tmp_path.glob("runtime/jpserver-*-open.html")):
-                assert server.poll() is None
-                time.sleep(0.05)
-            about = json.loads(next(tmp_path.glob("runtime/jpserver-*.json")).read_bytes())
+    with launched(tmp_path / "runtime", "--dir", folder, **variables) as about:
 
-            def ask(path, **options):
-                request = Request(f"{about['url']}{path}?token={about['token']}", **options)
-                with build_opener(ProxyHandler({})).open(request, timeout=30) as response:
-                    return json.load(response)
+        def ask(path, **options):
+            request = Request(f"{about['url']}{path}?token={about['token']}", **options)
+            with build_opener(ProxyHandler({})).open(request, timeout=30) as response:
+                return json.load(response)
 
-            kernel = ask("api/kernelspecs")["kernelspecs"]["python3"]["spec"]
-            names = {entry["name"] for entry in ask("api/contents")["content"]}
-            settings = ask("api/contents/.env")
-            lesson = ask(f"api/contents/{min(name for name in names if name.endswith('.ipynb'))}")
-            ask("api/contents/mine.ipynb", method="PUT", data=json.dumps(WITH_WIDGET).encode())
-        finally:
-            server.terminate()
+        kernel = ask("api/kernelspecs")["kernelspecs"]["python3"]["spec"]
+        names = {entry["name"] for entry in ask("api/contents")["content"]}
+        settings = ask("api/contents/.env")
+        lesson = ask(f"api/contents/{min(name for name in names if name.endswith('.ipynb'))}")
+        ask("api/contents/mine.ipynb", method="PUT", data=json.dumps(WITH_WIDGET).encode())
 
     assert Path(about["root_dir"]) == folder
     assert "ipykernel_launcher" in kernel["argv"]
