@@ -37,13 +37,16 @@ def recent() -> list[Exchange]:
 
 
 def label(backend: str, model: str) -> str:
-    labels = {
-        "practice": _("practice model"),
-        "bedrock": _("{model} on Amazon Bedrock"),
-        "anthropic": _("{model} on the Claude API"),
-        "local": _("{model} on a local server"),
-    }
-    return labels[backend].format(model=model_named(model).id)
+    """Every request asks for this, so only the wording that is needed is translated."""
+    if backend == "practice":
+        return _("practice model")
+    if backend == "bedrock":
+        wording = _("{model} on Amazon Bedrock")
+    elif backend == "anthropic":
+        wording = _("{model} on the Claude API")
+    else:
+        wording = _("{model} on a local server")
+    return wording.format(model=model_named(model).id)
 
 
 def watch_boto3(client: Any, backend: str) -> Any:
